@@ -1,0 +1,3 @@
+//! The dpnn command: forecast the lows and highs in a file.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Forecasts and regression for data that comes as ranges, with calibrated enclosures.

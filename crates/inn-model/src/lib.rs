@@ -1,0 +1,1 @@
+//! Interval neural networks: layers, activations, data sets, losses and rigorous bounds.

@@ -1,0 +1,1 @@
+//! Levenberg-Marquardt, conjugate gradient, Adam and ridge for the real weights of interval neural networks.

@@ -1,0 +1,1 @@
+//! Bisection, extension and exact solvers for the interval weights of neural networks.

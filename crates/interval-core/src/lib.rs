@@ -1,0 +1,1 @@
+//! Rigorous interval arithmetic, one at a time and in SIMD batches.

@@ -1,0 +1,3 @@
+//! Project chores: reproduce, accuracy, bench, conformance.
+
+fn main() {}
