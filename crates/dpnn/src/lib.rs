@@ -1,1 +1,18 @@
 //! Forecasts and regression for data that comes as ranges, with calibrated enclosures.
+
+mod error;
+pub mod file;
+mod forecast;
+#[cfg(feature = "plot")]
+pub mod plot;
+mod prediction;
+pub mod regression;
+mod series;
+#[cfg(feature = "csv")]
+pub mod table;
+pub mod two_stage;
+
+pub use error::Error;
+pub use prediction::Prediction;
+pub use series::*;
+pub use {inn_model, inn_train_bp, inn_train_global, interval_core, jiff, nalgebra};
