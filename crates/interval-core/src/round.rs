@@ -1,0 +1,66 @@
+//! Directed rounding of one operation, without touching the CPU's rounding mode.
+//!
+//! Each function rounds to nearest, finds the sign of the error exactly, and steps to the
+//! neighbouring `f64` if the result fell on the wrong side. So each returns what IEEE 754's
+//! directed rounding would, through overflow and underflow. It relies only on operations that
+//! IEEE 754 requires to be correctly rounded: `+`, `−`, `×`, `÷`, `sqrt` and `fma`.
+
+/// `rounded`, or the `f64` below it if the exact result is less.
+///
+/// `error` is `exact − rounded` times a positive number, rounded once. Rounding keeps the sign
+/// even when it underflows to −0, while an error of exactly zero comes out as +0. After an overflow
+/// `error` is the opposite infinity, so +∞ steps down to `f64::MAX`. It is NaN only when an operand
+/// is infinite, and then `rounded` is exact.
+#[inline]
+fn step_down(rounded: f64, error: f64) -> f64 {
+    if error.is_sign_negative() && !error.is_nan() { rounded.next_down() } else { rounded }
+}
+
+#[inline]
+pub(crate) fn add_down(a: f64, b: f64) -> f64 {
+    // Dekker's Fast2Sum: with the larger operand first, both subtractions are exact.
+    let (large, small) = if a.abs() >= b.abs() { (a, b) } else { (b, a) };
+    let sum = large + small;
+    if small < sum - large { sum.next_down() } else { sum }
+}
+
+#[inline]
+pub(crate) fn add_up(a: f64, b: f64) -> f64 {
+    0.0 - add_down(-a, -b)
+}
+
+/// Zero times an infinite bound is zero: the bound stands for large real numbers.
+#[inline]
+pub(crate) fn mul_down(a: f64, b: f64) -> f64 {
+    let product = a * b;
+    if product.is_nan() { 0.0 } else { step_down(product, a.mul_add(b, -product)) }
+}
+
+#[inline]
+pub(crate) fn mul_up(a: f64, b: f64) -> f64 {
+    0.0 - mul_down(-a, b)
+}
+
+/// `b` is positive, or +0 with `a` not zero.
+#[inline]
+pub(crate) fn div_down(a: f64, b: f64) -> f64 {
+    let quotient = a / b;
+    step_down(quotient, (-quotient).mul_add(b, a))
+}
+
+#[inline]
+pub(crate) fn div_up(a: f64, b: f64) -> f64 {
+    0.0 - div_down(-a, b)
+}
+
+#[inline]
+pub(crate) fn sqrt_down(a: f64) -> f64 {
+    let root = a.sqrt();
+    step_down(root, (-root).mul_add(root, a))
+}
+
+#[inline]
+pub(crate) fn sqrt_up(a: f64) -> f64 {
+    let root = a.sqrt();
+    -step_down(-root, root.mul_add(root, -a))
+}
