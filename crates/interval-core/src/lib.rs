@@ -1,13 +1,22 @@
 //! Rigorous interval arithmetic, one at a time and in SIMD batches.
 
+mod affine;
+pub mod approximate;
 mod arithmetic;
+mod batch;
 mod error;
+mod exponential;
 mod interval;
 mod matrix;
 mod round;
+#[cfg(feature = "serde")]
+mod serial;
 mod set;
+mod simd;
 mod text;
 
+pub use affine::Affine;
+pub use batch::Batch;
 pub use error::Error;
 pub use interval::Interval;
 pub use matrix::IntervalMatrix;

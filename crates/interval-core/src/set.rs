@@ -69,6 +69,17 @@ impl Interval {
         Self::or_empty(self.lower.max(other.lower), self.upper.max(other.upper))
     }
 
+    /// The values of `x` clamped to lie from `least` to `most`. Exact; empty unless those two
+    /// bound an interval.
+    #[inline]
+    #[must_use]
+    pub fn clamp(self, least: f64, most: f64) -> Self {
+        if self.is_empty() || !Self::are_bounds(least, most) {
+            return Self::EMPTY;
+        }
+        Self::between(self.lower.clamp(least, most), self.upper.clamp(least, most))
+    }
+
     /// The two halves on either side of [`mid`](Self::mid). Both contain it, so they cover `self`.
     #[inline]
     pub fn bisect(self) -> (Self, Self) {
