@@ -1,0 +1,4 @@
+//! Tests of `inn-model` through its public API.
+
+mod containment;
+mod support;
