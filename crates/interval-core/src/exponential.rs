@@ -9,6 +9,7 @@ use std::marker::PhantomData;
 use pulp::{Arch, Simd, WithSimd};
 
 use crate::Interval;
+use crate::series::{INVERSE_FACTORIALS, LN_2_TAIL};
 use crate::simd::{Lanes, Pair, TINY};
 
 impl Interval {
@@ -168,21 +169,8 @@ fn stretch<S: Simd, const N: usize>(y: Lanes<S, N>, error: f64) -> Lanes<S, N> {
     y.mul_add(y.constant(1.0 + error), y.constant(TINY))
 }
 
-/// ln 2 − `LN_2`, to within 2⁻¹⁰⁹.
-pub(crate) const LN_2_TAIL: f64 = 2.319_046_813_846_299_6e-17;
 /// 1.5 × 2⁵²: in a sum with it, a small number is rounded to a whole one.
 const ROUNDER: f64 = 6_755_399_441_055_744.0;
-
-/// 1/2!, 1/3!, …, 1/13!. The factorials are exact, so each is rounded once.
-const TAYLOR: [f64; 12] = {
-    let (mut terms, mut factorial, mut i) = ([0.0; 12], 1.0, 0);
-    while i < terms.len() {
-        factorial *= (i + 2) as f64;
-        terms[i] = 1.0 / factorial;
-        i += 1;
-    }
-    terms
-};
 
 /// A whole k and a p with eˣ = 2ᵏ(1 + p), for |x| ≤ 746. p is off by at most 4u·|p|, and by
 /// another 2⁻⁹⁷ where k ≠ 0, which every bound above has room for.
@@ -202,14 +190,18 @@ fn reduce<S: Simd, const N: usize>(x: Lanes<S, N>) -> Pair<S, N> {
     // Estrin's scheme: a third of the latency of Horner's.
     let r2 = r * r;
     let r4 = r2 * r2;
-    let q = cubic(8, r, r2).mul_add(r4, cubic(4, r, r2)).mul_add(r4, cubic(0, r, r2));
+    let q = cubic(10, r, r2).mul_add(r4, cubic(6, r, r2)).mul_add(r4, cubic(2, r, r2));
     (k, r2.mul_add(q, r))
 }
 
-/// The four terms of Q from `first` on, divided by r to the power `first`.
+/// Four terms of the series of eʳ from the power `first` on, divided by that power of r.
 #[inline(always)]
 fn cubic<S: Simd, const N: usize>(first: usize, r: Lanes<S, N>, r2: Lanes<S, N>) -> Lanes<S, N> {
-    let low = r.mul_add(r.constant(TAYLOR[first + 1]), r.constant(TAYLOR[first]));
-    let high = r.mul_add(r.constant(TAYLOR[first + 3]), r.constant(TAYLOR[first + 2]));
+    let low =
+        r.mul_add(r.constant(INVERSE_FACTORIALS[first + 1]), r.constant(INVERSE_FACTORIALS[first]));
+    let high = r.mul_add(
+        r.constant(INVERSE_FACTORIALS[first + 3]),
+        r.constant(INVERSE_FACTORIALS[first + 2]),
+    );
     high.mul_add(r2, low)
 }

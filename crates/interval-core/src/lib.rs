@@ -8,12 +8,15 @@ mod error;
 mod exponential;
 mod interval;
 mod matrix;
+mod power;
 mod round;
 #[cfg(feature = "serde")]
 mod serial;
+mod series;
 mod set;
 mod simd;
 mod text;
+mod trigonometric;
 
 pub use affine::Affine;
 pub use batch::Batch;
