@@ -1,0 +1,77 @@
+//! A column-major matrix whose columns are whole, aligned SIMD vectors.
+
+use faer::{MatMut, MatRef};
+
+/// Numbers in a cache line, and in the widest vector.
+const LINE: usize = 8;
+
+/// Columns of equal length, one after another, each padded to whole cache lines.
+pub(crate) struct Columns {
+    storage: Vec<f64>,
+    /// Where the first cache line begins in `storage`.
+    start: usize,
+    height: usize,
+    count: usize,
+}
+
+impl Columns {
+    /// `count` columns of zeros, each with room for `rows` numbers.
+    pub(crate) fn zeros(rows: usize, count: usize) -> Self {
+        let height = rows.next_multiple_of(LINE);
+        let storage = vec![0.0; height * count + LINE];
+        let start = storage.as_ptr().align_offset(LINE * size_of::<f64>()).min(LINE);
+        Self { storage, start, height, count }
+    }
+
+    /// The length of a column, padding included.
+    #[inline(always)]
+    pub(crate) fn height(&self) -> usize {
+        self.height
+    }
+
+    #[inline(always)]
+    pub(crate) fn count(&self) -> usize {
+        self.count
+    }
+
+    #[inline(always)]
+    pub(crate) fn all(&self) -> &[f64] {
+        self.first(self.count)
+    }
+
+    #[inline(always)]
+    pub(crate) fn all_mut(&mut self) -> &mut [f64] {
+        self.first_mut(self.count)
+    }
+
+    /// The first `count` columns.
+    #[inline(always)]
+    pub(crate) fn first(&self, count: usize) -> &[f64] {
+        &self.storage[self.start..][..count * self.height]
+    }
+
+    #[inline(always)]
+    pub(crate) fn first_mut(&mut self, count: usize) -> &mut [f64] {
+        &mut self.storage[self.start..][..count * self.height]
+    }
+
+    #[inline(always)]
+    pub(crate) fn column(&self, index: usize) -> &[f64] {
+        &self.storage[self.start + index * self.height..][..self.height]
+    }
+
+    #[inline(always)]
+    pub(crate) fn column_mut(&mut self, index: usize) -> &mut [f64] {
+        &mut self.storage[self.start + index * self.height..][..self.height]
+    }
+
+    /// The first `rows` rows, as faer sees them.
+    pub(crate) fn view(&self, rows: usize) -> MatRef<'_, f64> {
+        MatRef::from_column_major_slice(self.all(), self.height, self.count).subrows(0, rows)
+    }
+
+    pub(crate) fn view_mut(&mut self, rows: usize) -> MatMut<'_, f64> {
+        let (height, count) = (self.height, self.count);
+        MatMut::from_column_major_slice_mut(self.all_mut(), height, count).subrows_mut(0, rows)
+    }
+}

@@ -1,0 +1,92 @@
+//! The crate's error, and the checks of settings that raise it.
+
+/// Why a training could not start or finish.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A setting is outside its range.
+    #[error("{name} must be {rule}, but is {value}")]
+    Setting {
+        /// The field's name.
+        name: &'static str,
+        /// The values that it may take.
+        rule: &'static str,
+        /// The value that it has.
+        value: f64,
+    },
+    /// The data does not have the network's number of inputs or outputs.
+    #[error("the network has {network} {what}, but the data has {data}")]
+    Shape {
+        /// `"inputs"` or `"outputs"`.
+        what: &'static str,
+        /// How many the network has.
+        network: usize,
+        /// How many the data has.
+        data: usize,
+    },
+    /// A layer has interval weights, which have no gradient here.
+    #[error("layer {layer} has interval weights; train those with inn-train-global")]
+    IntervalWeights {
+        /// The layer, counted from 1.
+        layer: usize,
+    },
+    /// Levenberg-Marquardt's matrix would be too large.
+    #[error(
+        "{weights} weights on {errors} errors are too many for Levenberg-Marquardt, whose matrix \
+         may hold {limit} numbers; use Adam or fewer hidden units"
+    )]
+    TooLarge {
+        /// The network's weights, biases included.
+        weights: usize,
+        /// Samples times outputs, doubled for interval inputs.
+        errors: usize,
+        /// The most numbers that the matrix may hold.
+        limit: usize,
+    },
+    /// The loss of the starting network is not finite.
+    #[error("the loss overflows before training starts; scale the data")]
+    Overflow,
+    /// The steps were so long that the loss left the finite numbers.
+    #[error("the loss overflowed in epoch {epoch}; lower the learning rate or scale the data")]
+    Diverged {
+        /// The epoch, counted from 1.
+        epoch: usize,
+    },
+    /// No trainer has this name.
+    #[error(
+        "no trainer is called {0:?}; choose levenberg-marquardt, conjugate-gradient, adam or \
+         backpropagation"
+    )]
+    UnknownTrainer(String),
+    /// A network could not be built.
+    #[error(transparent)]
+    Model(#[from] inn_model::Error),
+}
+
+/// The values that a setting may take. None admits NaN or an infinity.
+#[derive(Clone, Copy)]
+pub(crate) enum Rule {
+    Positive,
+    NotNegative,
+    Fraction,
+}
+
+impl Rule {
+    pub(crate) fn check(self, name: &'static str, value: f64) -> Result<(), Error> {
+        let holds = match self {
+            Self::Positive => value > 0.0,
+            Self::NotNegative => value >= 0.0,
+            Self::Fraction => (0.0..1.0).contains(&value),
+        };
+        if holds && value.is_finite() { Ok(()) } else { Err(self.broken(name, value)) }
+    }
+
+    pub(crate) fn broken(self, name: &'static str, value: f64) -> Error {
+        let rule = match self {
+            Self::Positive => "finite and above 0",
+            Self::NotNegative => "finite and at least 0",
+            Self::Fraction => "at least 0 and below 1",
+        };
+        Error::Setting { name, rule, value }
+    }
+}

@@ -1,0 +1,78 @@
+//! JᵀJ, summed a block of samples at a time.
+
+use super::pairs::{PairSums, Pairs};
+use crate::algebra::{Columns, Entries, add_inner_products, add_scaled};
+use crate::objective::Objective;
+use crate::pass::{Batch, Weights};
+
+/// The sums of each part of an objective, in whichever form takes fewer multiplications.
+pub(super) enum Gram {
+    Plain(Vec<PlainSums>),
+    Paired(Pairs, Vec<PairSums>),
+}
+
+impl Gram {
+    pub(super) fn new(objective: &Objective<'_>) -> Self {
+        let (weights, heights) = (objective.weights(), objective.batches().map(Batch::height));
+        match Pairs::if_cheaper(weights) {
+            Some(pairs) => {
+                let sums = heights.map(|height| PairSums::new(&pairs, weights, height)).collect();
+                Self::Paired(pairs, sums)
+            }
+            None => Self::Plain(heights.map(|height| PlainSums::new(weights, height)).collect()),
+        }
+    }
+
+    /// Writes the gradient of the cost at `weights`, and the lower triangle of JᵀJ.
+    pub(super) fn sum(
+        &mut self,
+        objective: &mut Objective<'_>,
+        weights: &[f64],
+        gradient: &mut [f64],
+        matrix: &mut Columns,
+    ) {
+        let passes = weights.len() / 4;
+        match self {
+            Self::Plain(parts) => {
+                parts.iter_mut().for_each(|part| part.sums.all_mut().fill(0.0));
+                objective.gradient_and(weights, gradient, passes, parts, PlainSums::add);
+                std::mem::swap(matrix, &mut parts[0].sums);
+                for part in &parts[1..] {
+                    add_scaled(matrix.all_mut(), 1.0, part.sums.all());
+                }
+            }
+            Self::Paired(pairs, parts) => {
+                parts.iter_mut().for_each(PairSums::clear);
+                let add = |batch: &mut Batch, weights: &Weights, sums: &mut PairSums| {
+                    sums.add(pairs, batch, weights);
+                };
+                objective.gradient_and(weights, gradient, passes, parts, add);
+                pairs.unfold(parts, objective.weights(), matrix);
+            }
+        }
+    }
+}
+
+/// JᵀJ from J itself, of which one side of one output of one block exists at a time.
+pub(super) struct PlainSums {
+    jacobian: Columns,
+    sums: Columns,
+}
+
+impl PlainSums {
+    fn new(weights: &Weights, height: usize) -> Self {
+        let count = weights.values().len();
+        Self { jacobian: Columns::zeros(height, count), sums: Columns::zeros(count, count) }
+    }
+
+    fn add(batch: &mut Batch, weights: &Weights, Self { jacobian, sums }: &mut Self) {
+        let (height, count) = (jacobian.height(), jacobian.count());
+        for side in 0..weights.sides() {
+            for output in 0..weights.outputs() {
+                batch.write_jacobian(weights, (side, output), jacobian, 0..height);
+                let columns = jacobian.all();
+                add_inner_products(sums.view_mut(count), Entries::Lower, columns, columns, height);
+            }
+        }
+    }
+}

@@ -1,0 +1,6 @@
+//! The crate's tests, through its public API.
+
+mod derivatives;
+mod levenberg_marquardt;
+mod samples;
+mod trainers;
