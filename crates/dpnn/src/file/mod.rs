@@ -1,6 +1,15 @@
 //! Model files.
+#![allow(dead_code, unused_imports)]
 
-/// Why a model file cannot be read or written.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum FileError {}
+mod atomic;
+mod envelope;
+mod error;
+mod network;
+
+pub use atomic::write_atomically;
+pub use error::FileError;
+pub(crate) use error::ensure;
+pub(crate) use network::NetworkRecord;
+
+/// The most bytes that a model file may have: 1 GiB.
+pub const MAX_BYTES: usize = 1 << 30;
