@@ -1,0 +1,96 @@
+//! The last step of a guarantee: asking the network itself whether it includes every target.
+
+use inn_model::{Dataset, Network, Scratch};
+use interval_core::IntervalMatrix;
+use rayon::prelude::*;
+
+use crate::Error;
+use crate::last_layer::{self, Ends, LOWER, OUTWARD, UPPER, column, deviations, extremes};
+
+/// The margin for rounding doubles each round, so this many cover any that `f64` can need.
+const ROUNDS: i32 = 60;
+/// Samples that one thread checks at a time.
+const BLOCK: usize = 2048;
+
+/// Widens the last layer's bias until the network includes every target, both in a batch and one
+/// sample at a time. Returns that network and its outputs.
+pub(crate) fn enclose(
+    mut network: Network,
+    data: &Dataset,
+) -> Result<(Network, IntervalMatrix), Error> {
+    for round in 0..ROUNDS {
+        let outputs = network.predict(data.inputs())?;
+        let mut missing = shortfalls(&outputs, data.targets());
+        if all_zero(&missing) {
+            missing = shortfalls_singly(&network, data)?;
+        }
+        if all_zero(&missing) {
+            return Ok((network, outputs));
+        }
+        let mut weights = last_layer::weights(&network);
+        for (weights, missing) in weights.iter_mut().zip(missing) {
+            widen(weights, missing.map(|missing| missing * 2_f64.powi((round - 1).max(0))));
+        }
+        network = last_layer::with_weights(&network, &weights)?;
+    }
+    Err(Error::NotIncluded)
+}
+
+/// Moves each end of the bias outward by a little more than its shortfall, where it has one.
+pub(crate) fn widen(weights: &mut [Ends], shortfall: Ends) {
+    let size: f64 = weights.iter().map(|&[lower, upper]| upper.max(-lower)).sum();
+    let bias = &mut weights[weights.len() - 1];
+    for end in [LOWER, UPPER] {
+        if shortfall[end] > 0.0 {
+            bias[end] +=
+                OUTWARD[end] * (shortfall[end] + 4.0 * f64::EPSILON * (size + shortfall[end]));
+        }
+    }
+}
+
+/// How far the worst target sticks out on each side, given an output's deviations.
+pub(crate) fn shortfall(deviations: &[f64]) -> Ends {
+    let (lower, upper) = deviations.split_at(deviations.len() / 2);
+    [lower, upper].map(|side| (-extremes(side)[LOWER]).max(0.0))
+}
+
+/// Whether each output holds its target. A difference of two floats has the sign of the true
+/// difference, so this is exact.
+pub(crate) fn includes(outputs: &IntervalMatrix, targets: &IntervalMatrix) -> bool {
+    all_zero(&shortfalls(outputs, targets))
+}
+
+fn shortfalls(outputs: &IntervalMatrix, targets: &IntervalMatrix) -> Vec<Ends> {
+    let output = |index| shortfall(&deviations(column(outputs, index), column(targets, index)));
+    (0..targets.ncols()).map(output).collect()
+}
+
+fn shortfalls_singly(network: &Network, data: &Dataset) -> Result<Vec<Ends>, Error> {
+    let none = || vec![[0.0; 2]; network.outputs()];
+    let worse = |left: Ends, right: Ends| [LOWER, UPPER].map(|end| left[end].max(right[end]));
+    let block = |block: usize| {
+        let (mut worst, mut scratch) = (none(), Scratch::default());
+        let mut inputs = Vec::new();
+        for sample in block * BLOCK..data.len().min((block + 1) * BLOCK) {
+            inputs.clear();
+            inputs.extend(data.inputs().row(sample));
+            let outputs = network.predict_one(&inputs, &mut scratch)?;
+            for ((worst, output), target) in
+                worst.iter_mut().zip(outputs).zip(data.targets().row(sample))
+            {
+                *worst = worse(
+                    *worst,
+                    [output.lower() - target.lower(), target.upper() - output.upper()],
+                );
+            }
+        }
+        Ok(worst)
+    };
+    (0..data.len().div_ceil(BLOCK)).into_par_iter().map(block).try_reduce(none, |left, right| {
+        Ok(left.into_iter().zip(right).map(|(left, right)| worse(left, right)).collect())
+    })
+}
+
+fn all_zero(shortfalls: &[Ends]) -> bool {
+    shortfalls.as_flattened().iter().all(|&shortfall| shortfall == 0.0)
+}
