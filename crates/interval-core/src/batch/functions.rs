@@ -27,7 +27,7 @@ impl Batch {
         self.apply::<Logistic>();
     }
 
-    /// Replaces each entry by its square. Each bound is within 2 ulps of the tightest, plus 2⁻¹⁰²¹.
+    /// Replaces each entry by its square. Each bound is within 1 ulp of the tightest, plus 2⁻¹⁰²¹.
     pub fn square_mut(&mut self) {
         self.apply::<Square>();
     }

@@ -32,7 +32,7 @@ use crate::{Error, Interval, IntervalMatrix};
 /// assert!(x.dot(&x)?.contains(13.0));
 /// # Ok::<(), interval_core::Error>(())
 /// ```
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Batch {
     /// Column by column, as is `upper`.
     pub(crate) lower: Buffer,
@@ -92,11 +92,16 @@ impl Batch {
     #[inline]
     pub fn append_columns(&mut self, other: &Self) -> Result<(), Error> {
         Error::check_shape("the appended batch", (self.nrows, other.ncols), other.shape())?;
+        self.extend_columns(other);
+        Ok(())
+    }
+
+    #[inline]
+    fn extend_columns(&mut self, other: &Self) {
         let (start, (lower, upper)) = (self.len(), other.bounds());
         self.reshape(self.nrows, self.ncols + other.ncols);
         self.lower[start..][..lower.len()].copy_from_slice(lower);
         self.upper[start..][..upper.len()].copy_from_slice(upper);
-        Ok(())
     }
 
     /// Replaces each entry by what `function` makes of it, going column by column.
@@ -146,6 +151,21 @@ impl Batch {
                 target.copy_from_slice(&column[rows.clone()]);
             }
         }
+    }
+}
+
+impl Clone for Batch {
+    fn clone(&self) -> Self {
+        let mut copy = Self::default();
+        copy.clone_from(self);
+        copy
+    }
+
+    /// Reuses this batch's memory.
+    fn clone_from(&mut self, source: &Self) {
+        self.reshape(source.nrows, 0);
+        self.extend_columns(source);
+        self.arch = source.arch;
     }
 }
 
