@@ -1,1 +1,6 @@
-//! Criterion benchmarks, and the peers they run against.
+//! What the criterion suite and `cargo xtask bench` share: their inputs, the timer, and the files
+//! exchanged with the peers.
+
+pub mod exchange;
+pub mod inputs;
+pub mod timing;
