@@ -19,6 +19,6 @@ pub use conjugate_gradient::ConjugateGradient;
 pub use derivatives::{Jacobian, gradient, jacobian};
 pub use epochs::{Stopping, Trained};
 pub use error::Error;
-pub use levenberg_marquardt::LevenbergMarquardt;
+pub use levenberg_marquardt::{LevenbergMarquardt, revise_decay};
 pub use trainer::{Train, Trainer};
 pub use {inn_model, interval_core, nalgebra};

@@ -5,7 +5,8 @@ use std::array::from_fn;
 use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::linalg::cholesky::llt::factor::{cholesky_in_place, cholesky_in_place_scratch};
 use faer::linalg::cholesky::llt::solve::solve_in_place;
-use faer::{MatMut, Par};
+use faer::linalg::triangular_inverse::invert_lower_triangular;
+use faer::{Mat, MatMut, MatRef, Par};
 use pulp::{Arch, Simd, WithSimd};
 
 use super::Columns;
@@ -40,28 +41,32 @@ impl Cholesky {
         if size < LARGE_SYSTEM {
             return Arch::new().dispatch(Small { room: self, matrix, shift, x });
         }
-        let mut factor = self.factor.view_mut(size).subcols_mut(0, size);
-        factor.copy_from_triangular_lower(matrix.view(size));
-        (0..size).for_each(|index| factor[(index, index)] += shift);
+        let Some(factor) = self.factor_by_faer(matrix, shift) else { return false };
+        let x = MatMut::from_column_major_slice_mut(x, size, 1);
+        solve_in_place(factor, x, Par::Seq, MemStack::new(&mut []));
+        true
+    }
+
+    /// The trace of `(matrix + shift·I)⁻¹`, which is the sum of the squares in L⁻¹.
+    pub(crate) fn inverse_trace(&mut self, matrix: &Columns, shift: f64) -> Option<f64> {
+        let mut inverse = Mat::zeros(matrix.count(), matrix.count());
+        invert_lower_triangular(inverse.as_mut(), self.factor_by_faer(matrix, shift)?, Par::Seq);
+        Some(inverse.squared_norm_l2())
+    }
+
+    fn factor_by_faer(&mut self, matrix: &Columns, shift: f64) -> Option<MatRef<'_, f64>> {
+        let size = matrix.count();
+        for column in 0..size {
+            let lower = &mut self.factor.column_mut(column)[column..];
+            lower.copy_from_slice(&matrix.column(column)[column..]);
+            lower[0] += shift;
+        }
+        let factor = self.factor.view_mut(size).subcols_mut(0, size);
         let mut scratch =
             MemBuffer::new(cholesky_in_place_scratch::<f64>(size, Par::Seq, Default::default()));
         let stack = MemStack::new(&mut scratch);
-        let factored = cholesky_in_place(
-            factor.as_mut(),
-            Default::default(),
-            Par::Seq,
-            stack,
-            Default::default(),
-        );
-        if factored.is_ok() {
-            solve_in_place(
-                factor.as_ref(),
-                MatMut::from_column_major_slice_mut(x, size, 1),
-                Par::Seq,
-                stack,
-            );
-        }
-        factored.is_ok()
+        cholesky_in_place(factor, Default::default(), Par::Seq, stack, Default::default()).ok()?;
+        Some(self.factor.view(size).subcols(0, size))
     }
 }
 

@@ -1,5 +1,6 @@
 //! Levenberg-Marquardt, as in Tawfiq and Jabber and in MATLAB's `trainlm`.
 
+mod evidence;
 mod gram;
 mod pairs;
 mod system;
@@ -14,6 +15,8 @@ use crate::error::{Error, Rule};
 use crate::objective::{Objective, Point};
 use crate::{Stopping, Trained};
 use system::System;
+
+pub use evidence::revise_decay;
 
 /// The factor by which the damping falls after a success and rises after a failure.
 const DAMPING_FACTOR: f64 = 10.0;

@@ -49,7 +49,7 @@ impl System {
         decay: f64,
     ) -> Result<(Objective<'_>, Self), Error> {
         let count = weights.values().len();
-        let errors = data.len() * weights.outputs() * weights.sides();
+        let errors = weights.errors(data);
         let size = count.min(errors);
         if size.saturating_mul(count) > MAX_ENTRIES {
             return Err(Error::TooLarge { weights: count, errors, limit: MAX_ENTRIES });
@@ -82,6 +82,12 @@ impl System {
             }
         }
         &self.gradient
+    }
+
+    /// tr M(M + λI)⁻¹ for the matrix M, which both forms agree on. None if λ is lost in rounding.
+    pub(super) fn determined_weights(&mut self) -> Option<f64> {
+        let trace = self.cholesky.inverse_trace(&self.matrix, self.decay)?;
+        Some(self.solution.len() as f64 - self.decay * trace)
     }
 
     /// Writes the weights one step on. Returns false if the damping is too small to give a step.

@@ -82,6 +82,11 @@ impl Weights {
         1 + usize::from(self.magnitudes.is_some())
     }
 
+    /// The number of squares in the loss that depend on the weights.
+    pub(crate) fn errors(&self, data: &Dataset) -> usize {
+        data.len() * self.outputs() * self.sides()
+    }
+
     pub(crate) fn values(&self) -> &[f64] {
         &self.values
     }

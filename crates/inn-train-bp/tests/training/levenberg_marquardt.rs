@@ -3,10 +3,10 @@
 use std::f64::consts::{PI, TAU};
 
 use inn_model::{Activation, Dataset, Layer, Network, StopReason};
-use inn_train_bp::{Error, LevenbergMarquardt, Stopping, Train, gradient, jacobian};
+use inn_train_bp::{Error, LevenbergMarquardt, Stopping, Train, gradient, jacobian, revise_decay};
 use nalgebra::{DMatrix, DVector};
 
-use crate::samples::{Problem, assert_near, curve};
+use crate::samples::{Problem, assert_near, curve, rigorous_loss};
 
 /// Trains from the weights in tables 2 and 4 of Tawfiq and Jabber. The expected mean squared
 /// errors, before training and after each epoch, come from a separate NumPy program.
@@ -94,6 +94,18 @@ fn steps_solve_the_normal_equations_with_fewer_errors_than_weights() {
 fn a_step_of_every_small_size_is_right() {
     for inputs in 1..20 {
         check_step(&Problem::new(&[inputs, 1], 25));
+    }
+}
+
+#[test]
+fn the_revised_decay_follows_the_singular_values() {
+    for samples in [6, 90] {
+        let (network, data) = Problem::new(&[3, 4, 2], samples).build();
+        let singular = jacobian(&network, &data).unwrap().lower.singular_values();
+        let determined = singular.map(|value| value * value / (value * value + 0.5)).sum();
+        let noise = rigorous_loss(&network, &data) / (2.0 * samples as f64 - determined);
+        let expected = noise * determined / DVector::from_vec(network.parameters()).norm_squared();
+        assert_near(&[revise_decay(&network, &data, 0.5).unwrap()], &[expected], 1e-9);
     }
 }
 
