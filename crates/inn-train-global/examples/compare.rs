@@ -1,4 +1,4 @@
-//! Trains one last layer in all four ways, and counts the targets that each result includes.
+//! Trains one last layer in every way, and counts the targets that each result includes.
 #![allow(clippy::print_stdout, reason = "an example reports to the terminal")]
 
 use inn_train_global::inn_model::{Activation, Architecture, Dataset, Tolerance, loss};
@@ -20,6 +20,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         ("bisection", Bisection { tolerance, ..Bisection::default() }.train(&network, &data)?),
         ("extension", Extension { tolerance, ..Extension::default() }.train(&network, &data)?),
         ("exact", Exact::inclusion(tolerance).train(&network, &data)?),
+        ("quantile", Exact::quantile(0.9).train(&network, &data)?),
         ("minimax", Exact::minimax().train(&network, &data)?),
     ];
     for (name, trained) in results {

@@ -18,7 +18,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         ..Bisection::default()
     };
     let trained = settings.train_with(&shape.small_random(&data, 0)?, &data, |progress| {
-        if progress.epoch % 10 == 0 {
+        if progress.epoch % 50 == 0 {
             println!("cut {:3}: loss {:.3}", progress.epoch, progress.loss);
         }
         ControlFlow::Continue(())

@@ -16,6 +16,12 @@ impl Cost {
         Self { inside: 1.0, outside: 0.0, curvature: 2.0 / tolerance }
     }
 
+    /// The quantile loss that leaves (1 − `level`)/2 of the targets out on each side.
+    pub(crate) fn quantile(level: f64) -> Self {
+        let share = 0.5 * (1.0 - level);
+        Self { inside: share, outside: 1.0 - share, curvature: 0.0 }
+    }
+
     /// The cost of one deviation.
     pub(crate) fn of(self, deviation: f64) -> f64 {
         if deviation >= 0.0 {

@@ -13,6 +13,7 @@ use std::ops::ControlFlow;
 
 use inn_model::{Dataset, Network, Progress, StopReason, Tolerance, loss};
 
+use crate::cost::Cost;
 use crate::last_layer::{Ends, LIMIT, LOWER, LastLayer, OUTWARD, Output, UPPER, with_weights};
 use crate::trained::Log;
 use crate::{Error, Optimality, Trained};
@@ -118,7 +119,7 @@ impl Extension {
 #[derive(Clone)]
 struct State<'a> {
     output: &'a Output<'a>,
-    tolerance: Tolerance,
+    cost: Cost,
     increment: f64,
     weights: Vec<Ends>,
     deviations: Vec<f64>,
@@ -129,7 +130,7 @@ impl<'a> State<'a> {
         let magnitude = output.origin(output.start.len() - 1).abs() + output.scale;
         Ok(Self {
             output,
-            tolerance: settings.tolerance,
+            cost: Cost::inclusion(settings.tolerance.get() / output.scale),
             increment: settings.increment.max(LEAST_INCREMENT * magnitude),
             weights: output.start.clone(),
             deviations: output.deviations(&output.start)?,
@@ -138,7 +139,7 @@ impl<'a> State<'a> {
 
     /// (3.6) over the output's scale.
     fn loss(&self) -> f64 {
-        self.output.inclusion_loss(&self.deviations, self.tolerance)
+        self.output.total(self.cost, &self.deviations)
     }
 
     /// Moves one end of a weight outward if the loss falls by it.
@@ -146,7 +147,8 @@ impl<'a> State<'a> {
         let (moved, deviations) = self.moved(weight, end, 1.0);
         // Summing the changes, not the costs, keeps a small gain visible beside a large loss.
         let pairs = deviations.iter().zip(&self.deviations);
-        let cost = self.output.inclusion_cost(self.tolerance);
+        let shrink = self.output.scale.recip();
+        let cost = |deviation: f64| self.cost.of(shrink * deviation);
         let change: f64 = pairs.map(|(&new, &old)| cost(new) - cost(old)).sum();
         let allowed =
             (moved[end] - self.output.origin(weight)).abs() <= LIMIT * self.output.steps[weight];

@@ -1,6 +1,6 @@
 //! The last layer by itself: its frozen inputs, and one small problem for each output.
 
-use inn_model::{Activation, Dataset, Layer, Network, Tolerance};
+use inn_model::{Activation, Dataset, Layer, Network};
 use interval_core::IntervalMatrix;
 use nalgebra::DMatrix;
 
@@ -189,15 +189,10 @@ impl<'a> Output<'a> {
         (weight < self.layer.units.ncols()).then(|| column(&self.layer.units, weight))
     }
 
-    /// The loss (3.6) of some deviations over `scale`, which keeps it finite in any units.
-    pub(crate) fn inclusion_loss(&self, deviations: &[f64], tolerance: Tolerance) -> f64 {
-        deviations.iter().copied().map(self.inclusion_cost(tolerance)).sum()
-    }
-
-    /// One deviation's share of [`inclusion_loss`](Self::inclusion_loss).
-    pub(crate) fn inclusion_cost(&self, tolerance: Tolerance) -> impl Fn(f64) -> f64 + use<> {
-        let (cost, shrink) = (Cost::inclusion(tolerance.get() / self.scale), self.scale.recip());
-        move |deviation| cost.of(shrink * deviation)
+    /// The summed cost of some deviations, each over `scale`. That keeps it finite in any units.
+    pub(crate) fn total(&self, cost: Cost, deviations: &[f64]) -> f64 {
+        let shrink = self.scale.recip();
+        deviations.iter().map(|deviation| cost.of(shrink * deviation)).sum()
     }
 
     /// The deviations under some weights, from the rigorous forward pass.

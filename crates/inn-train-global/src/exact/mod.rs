@@ -1,6 +1,7 @@
 //! The exact stage 2: the best interval weights for a linear last layer.
 
 mod minimax;
+mod objective;
 mod search;
 
 use std::ops::ControlFlow;
@@ -8,19 +9,11 @@ use std::ops::ControlFlow;
 use inn_model::{Dataset, Network, Progress, StopReason, Tolerance};
 
 use crate::enclose::enclose;
-use crate::last_layer::{LIMIT, LastLayer, Output, column, deviations, extremes, with_weights};
+use crate::last_layer::{LIMIT, LastLayer, column, deviations, with_weights};
 use crate::trained::Log;
 use crate::{Error, Optimality, Trained};
+pub use objective::Objective;
 use search::Search;
-
-/// What [`Exact`] minimises, for outputs [L, U] and targets [l, u].
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Objective {
-    /// The inclusion loss (3.6). It lets some targets stick out a little.
-    Inclusion(Tolerance),
-    /// The largest deviation, max(l − L, U − u), among weights that include **every** target.
-    Minimax,
-}
 
 /// Finds the best interval weights for the last layer, with the other layers frozen.
 ///
@@ -79,6 +72,11 @@ impl Exact {
         Self { objective: Objective::Inclusion(tolerance), ..Self::default() }
     }
 
+    /// Default settings for the optimum of the quantile loss.
+    pub fn quantile(level: f64) -> Self {
+        Self { objective: Objective::Quantile { level }, ..Self::default() }
+    }
+
     /// Trains the last layer. Under [`Objective::Minimax`], every target has been checked to lie
     /// inside the result's [`Network::predict`] and [`Network::predict_one`].
     ///
@@ -115,6 +113,7 @@ impl Exact {
         Error::positive("cases", self.cases as f64)?;
         Error::positive("iterations", self.iterations as f64)?;
         let objective = self.objective;
+        objective.check()?;
         let layer = LastLayer::new(network, data)?;
         let outputs = layer.outputs()?;
         let mut searches = outputs
@@ -159,25 +158,5 @@ impl Exact {
             report: log.finish(stop, objective.total(losses.into_iter())),
             optimality,
         })
-    }
-}
-
-impl Objective {
-    /// An output's loss over its scale. For minimax, that is once the bias includes every target.
-    fn value(self, output: &Output, deviations: &[f64]) -> f64 {
-        match self {
-            Self::Inclusion(tolerance) => output.inclusion_loss(deviations, tolerance),
-            Self::Minimax => {
-                let sides = deviations.chunks(deviations.len() / 2).map(extremes);
-                sides.map(|[least, most]| most - least.min(0.0)).fold(0.0, f64::max) / output.scale
-            }
-        }
-    }
-
-    fn total(self, losses: impl Iterator<Item = f64>) -> f64 {
-        match self {
-            Self::Inclusion(_) => losses.sum(),
-            Self::Minimax => losses.fold(0.0, f64::max),
-        }
     }
 }

@@ -75,13 +75,9 @@ impl<'a> Search<'a> {
             let before = self.best.value;
             let cutoff = before - GAP * before.max(1.0);
             let effort = Effort { gap: GAP, cutoff, iterations: self.settings.iterations };
-            let (candidate, bound) = match self.settings.objective {
-                Objective::Minimax => {
-                    self.working_set.solve(&design, &self.best, self.settings.limit, effort)?
-                }
-                Objective::Inclusion(tolerance) => {
-                    self.solve_inclusion(&design, tolerance.get(), effort)?
-                }
+            let (candidate, bound) = match self.settings.objective.cost(self.output) {
+                None => self.working_set.solve(&design, &self.best, self.settings.limit, effort)?,
+                Some(cost) => self.solve_sum(&design, cost, effort)?,
             };
             self.succeeded |= closed(before, bound) || candidate.value < before;
             if candidate.value < before {
@@ -99,10 +95,11 @@ impl<'a> Search<'a> {
         Ok(true)
     }
 
-    fn solve_inclusion(
+    /// Minimises the summed cost of all deviations. Returns the weights and a lower bound.
+    fn solve_sum(
         &self,
         design: &Design,
-        tolerance: f64,
+        cost: Cost,
         effort: Effort,
     ) -> Result<(Candidate, f64), Error> {
         let every: Vec<usize> = (0..2 * self.output.samples()).collect();
@@ -111,7 +108,7 @@ impl<'a> Search<'a> {
         let program = Program {
             rows,
             offsets,
-            cost: Cost::inclusion(tolerance / self.output.scale),
+            cost,
             slopes: DVector::zeros(variables),
             lower: design.lower_bounds(limit),
             upper: DVector::repeat(variables, limit),

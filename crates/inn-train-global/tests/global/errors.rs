@@ -18,6 +18,10 @@ fn settings_are_checked() {
         "radius must be finite and above 0, but is 0",
     );
     check(
+        Exact::quantile(1.0).train(&network, &data),
+        "level must be above 0 and below 1, but is 1",
+    );
+    check(
         Exact { limit: 0.5, ..Exact::default() }.train(&network, &data),
         "limit must be finite and at least 1, but is 0.5",
     );

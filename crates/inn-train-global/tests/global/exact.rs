@@ -65,6 +65,24 @@ fn proves_the_optimum_on_nearly_collinear_units() {
     }
 }
 
+/// Two groups of 101 targets, 0 to 100 and three times that, each with a unit of its own. The best
+/// bounds at level 0.9 are each group's sixth target from the end.
+#[test]
+fn the_quantile_loss_finds_sample_quantiles() {
+    let group = DMatrix::from_fn(202, 1, |row, _| (row / 101) as f64);
+    let targets = DMatrix::from_fn(202, 1, |row, _| (row % 101 * (1 + row / 101 * 2)) as f64);
+    let data = Dataset::from_points(group, targets).unwrap();
+    let trained = Exact::quantile(0.9).train(&linear(&[0.0; 2]), &data).unwrap();
+    let outputs = trained.network.predict(data.inputs()).unwrap();
+    for (row, lower, upper) in [(0, 5.0, 95.0), (101, 15.0, 285.0)] {
+        let output = outputs.get(row, 0).unwrap();
+        assert!(output.hausdorff(Interval::new(lower, upper).unwrap()) < 1e-3, "{output}");
+    }
+    // Each side of the first group costs 0.05·(1 + … + 95) + 0.95·(1 + … + 5) = 242.25.
+    assert!((trained.report.loss - 8.0 * 242.25).abs() < 1e-4, "{:?}", trained.report);
+    assert_eq!(trained.optimality, Optimality::Proved);
+}
+
 #[test]
 fn outputs_are_solved_independently() {
     let data = random_data(2, 80, 2, 0.05);
