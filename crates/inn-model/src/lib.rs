@@ -1,4 +1,4 @@
-//! Interval neural networks: layers, activations, data sets, losses and rigorous bounds.
+#![doc = include_str!("../README.md")]
 
 mod activation;
 mod architecture;

@@ -1,4 +1,4 @@
-//! Rigorous interval arithmetic, one at a time and in SIMD batches.
+#![doc = include_str!("../README.md")]
 
 mod affine;
 pub mod approximate;
@@ -15,6 +15,8 @@ mod serial;
 mod series;
 mod set;
 mod simd;
+#[cfg(test)]
+mod tests;
 mod text;
 mod trigonometric;
 

@@ -70,8 +70,13 @@ impl fmt::Display for Interval {
         } else {
             format!("[{}, {}]", bound(self.lower, false), bound(self.upper, true))
         };
-        // `pad` would cut the text to the precision; this honours the width alone.
-        f.pad_integral(true, "", &text)
+        // `Formatter::pad` would cut the text to the precision.
+        let width = f.width().unwrap_or(0);
+        match f.align() {
+            Some(fmt::Alignment::Right) => write!(f, "{text:>width$}"),
+            Some(fmt::Alignment::Center) => write!(f, "{text:^width$}"),
+            _ => write!(f, "{text:<width$}"),
+        }
     }
 }
 

@@ -1,4 +1,9 @@
 //! Tests of `inn-model` through its public API.
 
+mod activations;
+mod bounds;
 mod containment;
+mod data;
+mod initial_weights;
+mod networks;
 mod support;

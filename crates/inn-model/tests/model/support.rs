@@ -1,11 +1,16 @@
 //! Random networks, and a plain forward pass to judge them by.
 
+use inn_model::nalgebra::DMatrix;
 use inn_model::{Activation, Interval, IntervalMatrix, Layer, Network};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 pub(crate) fn interval(lower: f64, upper: f64) -> Interval {
     Interval::new(lower, upper).unwrap()
+}
+
+pub(crate) fn matrix<const R: usize, const C: usize>(rows: [[f64; C]; R]) -> DMatrix<f64> {
+    DMatrix::from_row_slice(R, C, rows.as_flattened())
 }
 
 pub(crate) struct Random(ChaCha8Rng);

@@ -16,9 +16,3 @@ pub(crate) type Pair<S, const N: usize> = (Lanes<S, N>, Lanes<S, N>);
 /// What a kernel adds to cover underflow: 2⁻¹⁰²² = 2⁵³ η. A subnormal would do, but processors
 /// compute with those many times slower.
 pub(crate) const TINY: f64 = f64::MIN_POSITIVE;
-
-/// Every SIMD level that this machine can run.
-#[cfg(test)]
-pub(crate) fn levels() -> [pulp::Arch; 2] {
-    [pulp::Arch::Scalar, pulp::Arch::new()]
-}
