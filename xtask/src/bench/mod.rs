@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod forward;
+mod minimax;
 mod peers;
 mod table;
 mod threads;
@@ -42,6 +43,7 @@ enum Case {
     LmSmall,
     LmMedium,
     LmLarge,
+    Minimax,
     /// Two threads against one, instead of against a peer
     Threads,
 }
@@ -82,6 +84,7 @@ fn measure(case: Case, peers: &mut Peers) -> Result<Vec<Row>> {
         Case::LmSmall => vec![training::marquardt(case, [1, 5, 1], 100, peers)?],
         Case::LmMedium => vec![training::marquardt(case, [18, 3, 2], 30, peers)?],
         Case::LmLarge => vec![training::marquardt(case, [28, 8, 2], 2000, peers)?],
+        Case::Minimax => minimax::measure(peers)?,
         Case::Threads => Vec::new(),
     })
 }

@@ -17,6 +17,7 @@ pub(super) enum Peer {
     LevenbergMarquardt,
     NumPy,
     PyTorch,
+    Highs,
 }
 
 /// The program that runs a peer.
@@ -35,6 +36,7 @@ impl Peer {
             Self::LevenbergMarquardt => "levenberg-marquardt",
             Self::NumPy => "NumPy",
             Self::PyTorch => "PyTorch",
+            Self::Highs => "HiGHS",
         }
     }
 
@@ -44,6 +46,7 @@ impl Peer {
             Self::Inari | Self::LevenbergMarquardt => Program::Rust,
             Self::NumPy => Program::Python("numpy scipy"),
             Self::PyTorch => Program::Python("numpy torch"),
+            Self::Highs => Program::Python("numpy highspy"),
         }
     }
 }
