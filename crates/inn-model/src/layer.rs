@@ -16,7 +16,7 @@ pub struct Layer {
     activation: Activation,
     /// The weights again, laid out for the kernels.
     #[cfg_attr(feature = "serde", serde(skip))]
-    sums: Affine,
+    pub(crate) sums: Affine,
 }
 
 impl Layer {

@@ -13,15 +13,23 @@
 /// is infinite, and then `rounded` is exact.
 #[inline]
 fn step_down(rounded: f64, error: f64) -> f64 {
-    if error.is_sign_negative() && !error.is_nan() { rounded.next_down() } else { rounded }
+    next_down_if(rounded, error.is_sign_negative() & !error.is_nan())
+}
+
+/// `f64::next_down` without a branch, as `condition` is as good as random. It never holds for +0,
+/// −∞ or NaN.
+#[inline]
+fn next_down_if(x: f64, condition: bool) -> f64 {
+    let step = if x.is_sign_negative() { 1 } else { -1 };
+    f64::from_bits(x.to_bits().wrapping_add_signed(step * i64::from(condition)))
 }
 
 #[inline]
 pub(crate) fn add_down(a: f64, b: f64) -> f64 {
-    // Dekker's Fast2Sum: with the larger operand first, both subtractions are exact.
-    let (large, small) = if a.abs() >= b.abs() { (a, b) } else { (b, a) };
-    let sum = large + small;
-    if small < sum - large { sum.next_down() } else { sum }
+    // Taking the larger operand off the sum is exact (Dekker), so one test holds if the sum was
+    // rounded up. Rounding keeps order, so neither holds if it was not.
+    let sum = a + b;
+    next_down_if(sum, (b < sum - a) | (a < sum - b))
 }
 
 #[inline]

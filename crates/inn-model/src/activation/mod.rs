@@ -7,6 +7,7 @@ use std::str::FromStr;
 
 use interval_core::approximate;
 
+pub(crate) use self::enclosure::row_sums;
 use crate::Error;
 
 /// What a layer does to its weighted sums.

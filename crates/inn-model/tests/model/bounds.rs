@@ -16,18 +16,20 @@ fn bisection_closes_in_on_the_true_range() {
     let plain = bump().predict_one(&inputs, &mut Scratch::default()).unwrap()[0];
     let bounds =
         bump().bounds(&inputs, Refinement { tolerance: 1e-5, ..Default::default() }).unwrap();
-    assert!(plain.hausdorff(truth) > 0.4);
+    assert!(plain.hausdorff(truth) > 0.4 && bounds.boxes < 200, "{bounds:?}");
     assert!(bounds.converged && truth.subset(bounds.outputs[0]), "{bounds:?}");
     assert!(bounds.outputs[0].hausdorff(truth) <= 1e-5, "{bounds:?}");
 }
 
 #[test]
 fn a_spent_budget_is_reported_and_still_encloses() {
-    for seed in 0..150 {
+    for seed in 0..1500 {
         let mut random = Random::new(seed);
-        let (network, inputs) = (random.network(3), random.matrix(1, 3, 1.0, 1.0));
+        // On small boxes the mean value form decides, and on large ones the forward pass.
+        let width = random.pick(&[0.01, 0.1, 1.0]);
+        let (network, inputs) = (random.network(3), random.matrix(1, 3, 1.0, width));
         let inputs: Vec<Interval> = inputs.iter().collect();
-        let settings = Refinement { tolerance: 0.01, max_boxes: random.pick(&[1, 10, 300]) };
+        let settings = Refinement { tolerance: 0.01, max_boxes: random.pick(&[1, 10, 60]) };
         let bounds = network.bounds(&inputs, settings).unwrap();
         assert!(bounds.boxes <= settings.max_boxes);
         let mut gaps = bounds.outputs.iter().zip(&bounds.reached).map(|(a, b)| a.hausdorff(*b));

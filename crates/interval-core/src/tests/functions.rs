@@ -7,6 +7,7 @@ use super::random::Random;
 use super::{in_batches, interval};
 use crate::{Batch, Interval, approximate};
 
+type Forms = (fn(Interval) -> Interval, fn(&mut Batch), fn(&mut [f64]));
 type Exact = fn(&BigFloat, usize, RoundingMode, &mut Consts) -> BigFloat;
 
 /// Checks `function` on each point, and returns the exact values.
@@ -27,11 +28,7 @@ fn check(
 }
 
 /// Checks all three forms of a function built on the exponential kernel.
-fn check_forms(
-    forms: (fn(Interval) -> Interval, fn(&mut Batch), fn(&mut [f64])),
-    exact: Exact,
-    ulps: u32,
-) {
+fn check_forms(forms: Forms, exact: Exact, ulps: u32) {
     let mut random = Random::new(5);
     let mut points =
         vec![0.0, 5e-324, -1e-310, 709.78, 709.79, -708.4, -709.1, -745.2, 800.0, -800.0];

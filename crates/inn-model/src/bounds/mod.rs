@@ -4,11 +4,14 @@
 //! excess shrinks with the box. So this is branch and bound: outputs at the boxes' centres show what
 //! is reached, and the boxes whose bounds go furthest beyond that are halved first.
 
+mod centred;
+
 use std::collections::BinaryHeap;
 
 use interval_core::{Interval, IntervalMatrix};
 
-use crate::{Error, Layer, Network};
+use self::centred::CentredForm;
+use crate::{Error, Network};
 
 /// The most boxes halved in one round, whose halves then go through the network as one batch.
 const ROUND: usize = 128;
@@ -55,7 +58,7 @@ impl Network {
         Error::check_positive("the tolerance", settings.tolerance)?;
         let whole = IntervalMatrix::from_fn(1, inputs.len(), |_, input| inputs[input]);
         Error::check_bounded("inputs", &whole)?;
-        let mut search = Search::new(self, settings.tolerance);
+        let mut search = Search::new(self, inputs, settings.tolerance);
         search.bound(vec![inputs.to_vec()])?;
         loop {
             let halves =
@@ -69,10 +72,9 @@ impl Network {
 }
 
 struct Search<'a> {
-    network: &'a Network,
+    form: CentredForm<'a>,
+    whole: &'a [Interval],
     tolerance: f64,
-    /// How strongly each input moves the sums that read it.
-    influence: Vec<f64>,
     /// Boxes that may need halving, the furthest beyond `reached` first.
     open: BinaryHeap<Piece>,
     /// The hull of the outputs of all other boxes.
@@ -87,35 +89,39 @@ struct Piece {
     excess: f64,
     inputs: Vec<Interval>,
     outputs: Vec<Interval>,
+    /// The side to halve, unless all are too short.
+    side: Option<usize>,
 }
 
 impl<'a> Search<'a> {
-    fn new(network: &'a Network, tolerance: f64) -> Self {
-        let (first, last) = (&network.layers()[0], network.last_layer());
-        let weight = |layer: &Layer, row| layer.weights().row(row).map(Interval::mag).sum::<f64>();
-        let direct = network.has_direct_links().then(|| last.inputs() - network.inputs());
-        let influence = (0..network.inputs())
-            .map(|input| weight(first, input) + direct.map_or(0.0, |row| weight(last, row + input)))
-            .collect();
+    fn new(network: &'a Network, whole: &'a [Interval], tolerance: f64) -> Self {
         let closed = vec![Interval::EMPTY; network.outputs()];
         let (open, reached) = (BinaryHeap::new(), closed.clone());
-        Self { network, tolerance, influence, open, closed, reached, boxes: 0 }
+        Self { form: CentredForm::new(network), whole, tolerance, open, closed, reached, boxes: 0 }
     }
 
     /// Sends `boxes` and their centres through the network, and queues them.
     fn bound(&mut self, boxes: Vec<Vec<Interval>>) -> Result<(), Error> {
-        let inputs = IntervalMatrix::from_fn(boxes.len(), boxes[0].len(), |i, j| boxes[i][j]);
-        let outputs = self.network.predict(&inputs)?;
-        let centres = self.network.predict(&IntervalMatrix::from_points(inputs.mid())?)?;
+        let inputs = IntervalMatrix::from_fn(boxes.len(), self.whole.len(), |i, j| boxes[i][j]);
+        let found = self.form.enclose(&inputs)?;
         for (output, reached) in self.reached.iter_mut().enumerate() {
-            *reached = centres.column(output).fold(*reached, Interval::hull);
+            *reached = found.centres.column(output).fold(*reached, Interval::hull);
         }
         self.boxes += boxes.len();
-        for (row, inputs) in boxes.into_iter().enumerate() {
-            let outputs: Vec<Interval> = outputs.row(row).collect();
-            self.open.push(Piece { excess: self.excess(&outputs), inputs, outputs });
+        for (row, (inputs, outputs)) in boxes.into_iter().zip(found.outputs).enumerate() {
+            let side = self.side_to_halve(&inputs, |side| found.effects[(row, side)]);
+            self.open.push(Piece { excess: self.excess(&outputs), inputs, outputs, side });
         }
         Ok(())
+    }
+
+    /// The side with the most effect. Where a jump makes effects infinite, the one halved least.
+    fn side_to_halve(&self, inputs: &[Interval], effect: impl Fn(usize) -> f64) -> Option<usize> {
+        let can_halve = |x: Interval| x.lower() < x.mid() && x.mid() < x.upper();
+        let share = |side: usize| inputs[side].rad() / self.whole[side].rad();
+        (0..inputs.len()).filter(|&side| can_halve(inputs[side])).max_by(|&a, &b| {
+            effect(a).total_cmp(&effect(b)).then_with(|| share(a).total_cmp(&share(b)))
+        })
     }
 
     /// Takes up to `count` open boxes that are still beyond the tolerance, and returns their halves.
@@ -124,7 +130,7 @@ impl<'a> Search<'a> {
         while halves.len() < 2 * count
             && let Some(piece) = self.open.pop()
         {
-            match self.side_to_halve(&piece) {
+            match piece.side.filter(|_| self.excess(&piece.outputs) > self.tolerance) {
                 Some(side) => {
                     let (mut left, mut right) = (piece.inputs.clone(), piece.inputs);
                     (left[side], right[side]) = left[side].bisect();
@@ -134,19 +140,6 @@ impl<'a> Search<'a> {
             }
         }
         halves
-    }
-
-    /// The side with the most effect, unless the box is good enough or too small to halve.
-    fn side_to_halve(&self, piece: &Piece) -> Option<usize> {
-        if self.excess(&piece.outputs) <= self.tolerance {
-            return None;
-        }
-        let sides = piece.inputs.iter().zip(&self.influence).enumerate();
-        sides
-            .filter(|(_, (side, _))| side.lower() < side.mid() && side.mid() < side.upper())
-            .map(|(index, (side, influence))| (index, side.rad() * influence))
-            .max_by(|a, b| a.1.total_cmp(&b.1))
-            .map(|(index, _)| index)
     }
 
     fn excess(&self, outputs: &[Interval]) -> f64 {
