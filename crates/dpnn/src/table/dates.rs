@@ -1,0 +1,153 @@
+//! A column of dates, read in the one way that suits all of it.
+
+use jiff::{
+    SignedDuration,
+    civil::{self, Date, DateTime},
+};
+
+use super::{
+    DateOrder, Decimal, Note, TableError,
+    body::Cells,
+    cell,
+    date_order::{self, Attempt},
+    error::excerpt,
+    number,
+    spelling::Spelling,
+    words,
+};
+use crate::Time;
+
+/// A column of dates, and what is known about it.
+pub(super) struct DateColumn<'a> {
+    pub(super) cells: &'a Cells,
+    pub(super) lines: &'a [usize],
+    /// `None` if the file gives it no name.
+    pub(super) name: Option<&'a str>,
+    pub(super) order: Option<DateOrder>,
+    /// Whether a time may be repeated when the clocks go back.
+    pub(super) keeps_wall_clock: bool,
+}
+
+impl DateColumn<'_> {
+    /// The time of each row, or `None` where the cell is not one.
+    pub(super) fn read(&self, notes: &mut Vec<Note>) -> Result<Vec<Option<Time>>, TableError> {
+        let stride = self.cells.len() / 64 + 1;
+        let probe: Vec<&str> =
+            self.cells.iter().step_by(stride).filter(|text| !cell::is_missing(text)).collect();
+        let hits = |order| {
+            probe.iter().filter_map(|text| Spelling::scan(text)?.resolve(order, 2000)).count()
+        };
+        let orders = self.order.map_or(DateOrder::ALL.to_vec(), |order| vec![order]);
+        let best = orders.iter().map(|&order| hits(order)).max().unwrap_or(0);
+        let numeric = probe.iter().filter(|text| amount(text).is_some()).count();
+        if 2 * numeric > probe.len() && 10 * best < 9 * probe.len() {
+            return Ok(self.read_numbers(notes));
+        }
+
+        let mut attempts: Vec<Attempt> = Vec::new();
+        for order in orders.into_iter().filter(|&order| hits(order) == best) {
+            if attempts.first().is_none_or(|first| !first.is_plain) {
+                attempts.push(Attempt::new(self.cells, order));
+            }
+        }
+        let mut left = date_order::narrow(attempts, self.cells).into_iter();
+        let mut chosen = left.next().ok_or(TableError::Empty)?;
+        if let Some(error) = left.next().and_then(|rival| self.doubt(&chosen, &rival)) {
+            return Err(error);
+        }
+        if !self.keeps_wall_clock {
+            chosen.undo_clock_changes(notes);
+        }
+        Ok(times(&chosen.moments))
+    }
+
+    /// The error for the first row on which two attempts disagree.
+    fn doubt(&self, one: &Attempt, other: &Attempt) -> Option<TableError> {
+        let [one, other] = [one, other].map(|attempt| times(&attempt.moments));
+        let differ =
+            |row: usize| Some((row, [one[row]?, other[row]?])).filter(|(_, [a, b])| a != b);
+        let (row, readings) = (0..one.len()).find_map(differ)?;
+        Some(TableError::DateOrder {
+            line: self.lines[row],
+            text: excerpt(self.cells.get(row)),
+            readings,
+        })
+    }
+
+    /// Reads plain numbers: as Unix times, years, a spreadsheet's days, or just numbers.
+    fn read_numbers(&self, notes: &mut Vec<Note>) -> Vec<Option<Time>> {
+        let values: Vec<Option<f64>> = self.cells.iter().map(amount).collect();
+        let mut sorted: Vec<f64> = values.iter().flatten().copied().collect();
+        sorted.sort_unstable_by(f64::total_cmp);
+        let (Some(&least), Some(&most)) = (sorted.first(), sorted.last()) else {
+            return vec![None; values.len()];
+        };
+        let middle = sorted[sorted.len() / 2];
+        let is_whole = sorted.iter().all(|value| value.fract() == 0.0);
+        let is_called = |list| self.name.is_some_and(|name| words::has_word(name, list));
+        let since = |start: Date, millis: &dyn Fn(f64) -> f64| {
+            let moment = |value: f64| {
+                let duration = SignedDuration::from_millis(millis(value).round() as i64);
+                start.to_datetime(civil::Time::midnight()).checked_add(duration).ok()
+            };
+            times(&values.iter().map(|value| moment((*value)?)).collect::<Vec<_>>())
+        };
+
+        let size = middle.abs().max(sorted[sorted.len() * 9 / 10].abs());
+        if size >= 1e8 {
+            let per_second =
+                [1.0, 1e3, 1e6].into_iter().find(|unit| size / unit < 1e11).unwrap_or(1e9);
+            since(civil::date(1970, 1, 1), &|value| value / (per_second / 1e3))
+        } else if (10_000.0..80_000.0).contains(&middle) && self.name.is_some_and(words::names_date)
+        {
+            notes.push(Note::SpreadsheetDays);
+            since(civil::date(1899, 12, 30), &|days| (days * 86_400.0).round() * 1e3)
+        } else if !is_whole {
+            notes.push(Note::Ranked);
+            sorted.dedup();
+            let rank = |value: f64| sorted.partition_point(|&other| other < value) as i64 + 1;
+            values.iter().map(|value| Time::number(rank((*value)?)).ok()).collect()
+        } else if least >= 1000.0
+            && most <= 2200.0
+            && (is_called(words::YEAR) || least >= 1500.0 && !is_called("t step index"))
+        {
+            values
+                .iter()
+                .map(|year| Time::date(Date::new((*year)? as i16, 1, 1).ok()?).ok())
+                .collect()
+        } else if 10 * self.cells.iter().filter(|text| looks_compact(text)).count()
+            > 5 * values.len()
+        {
+            // Mostly YYYYMMDD: the others are faults, not reasons to read them all as counts.
+            times(&Attempt::new(self.cells, DateOrder::YearFirst).moments)
+        } else {
+            values.iter().map(|value| Time::number((*value)? as i64).ok()).collect()
+        }
+    }
+}
+
+/// Plain dates if every moment is a midnight.
+fn times(moments: &[Option<DateTime>]) -> Vec<Option<Time>> {
+    let has_clock = moments.iter().flatten().any(|moment| moment.time() != civil::Time::midnight());
+    let time = |moment: DateTime| {
+        if has_clock { Time::date_time(moment) } else { Time::date(moment.date()) }
+    };
+    moments.iter().map(|moment| time((*moment)?).ok()).collect()
+}
+
+fn amount(text: &str) -> Option<f64> {
+    Decimal::BOTH
+        .into_iter()
+        .find_map(|mark| number::parse(text, mark))
+        .filter(|value| value.is_finite())
+}
+
+fn looks_compact(text: &str) -> bool {
+    text.len() == 8
+        && Spelling::scan(text).is_some_and(|s| s.resolve(DateOrder::YearFirst, 2000).is_some())
+}
+
+/// Whether `number` counts the seconds, or thousandths of them, from 1970 to between 1985 and 2065.
+pub(super) fn is_recent_unix(number: f64) -> bool {
+    [1.0, 1e3, 1e6, 1e9].iter().any(|unit| (5e8..3e9).contains(&(number / unit)))
+}

@@ -1,0 +1,106 @@
+//! Separators, preambles, headers and footers.
+
+use super::*;
+
+const READ: &str = "2024-03-13 1.5 4; 2024-03-14 -2 5.25";
+const ROWS: &str = "2024-03-13,1.5,4\n2024-03-14,-2,5.25\n";
+
+#[test]
+fn separators_padding_and_line_ends() {
+    let clean = format!("date,low,high\n{ROWS}");
+    for separator in [",", ";", "\t", "|", " ", ", ", " ;  ", "   ", " \t"] {
+        for end in ["\n", "\r\n", "\r", "\n\n", " \n  "] {
+            check(clean.replace('\n', "~").replace(',', separator).replace('~', end), READ);
+        }
+    }
+    check(
+        "\"date\", \"low\", \"high\"\n\"2024-03-13\", \"1,5\", \"4\"\n\"2024-03-14\", \"-2\", \"5,25\"",
+        READ,
+    );
+    check(
+        "| date | low | high |\n|:--|--:|---|\n| 2024-03-13 | 1.5 | 4 |\n| 2024-03-14 | -2 | 5.25 |",
+        READ,
+    );
+    check("date low high\n2024-03-13 00:00 1.5 4\n2024-03-14 00:00 -2 5.25", READ);
+}
+
+#[test]
+fn encodings() {
+    let text = format!("\u{feff}date,Min (°C),Max (°C)\n{ROWS}");
+    check(&text, READ);
+    check(text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(), READ);
+    let old = encoding_rs::WINDOWS_1252
+        .encode("día;mínima;máxima\n13/03/2024;1,5;4\n14/03/2024;-2;5,25")
+        .0;
+    check(old, READ);
+    refused(&"\u{1}\u{2}7\0".repeat(20), "the input is not a table");
+}
+
+#[test]
+fn what_stands_above_the_rows() {
+    for above in [
+        "",
+        "Harbour gauge\n",
+        "date,low,high\n",
+        "sep=,\ndate,low,high\n",
+        "Report of 2024-04-01,,\n,,\ndate,low,high\n",
+        "2024-04-01,,\ndate,low,high\n",
+        "# from: a, b, c\n# 17, 52.1, 4.3\ndate,low,high\n",
+        "TN = least, in tenths (see notes)\n\n# date,low,high\n\n",
+        "Latitude,51.1\nElevation,1099\n\nM,Missing\n\ndate,low,high\n",
+        "lat,lon,elevation,offset,zone\n51.4,-0.1,23,3600,BST\n\ntime,t_min (°C),t_max (°C)\n",
+        ",Temperature,\ndate,low,high\n,°C,°C\n",
+        "Date,Temperature,\n,Min,Max\n",
+        "Price,Low,High\nTicker,GC=F,GC=F\nDate,,\n",
+        "date,low,high\n20d,14n,14n\n2024-03-12,,\n",
+    ] {
+        check(format!("{above}{ROWS}"), READ);
+    }
+}
+
+#[test]
+fn what_stands_among_and_below_the_rows() {
+    for below in [
+        ",,\n,,",
+        "Total,-0.5,9.25",
+        ",-0.5,9.25",
+        "\nSource: the harbour, 2024",
+        "(2 rows)",
+        "```",
+        "\x1a",
+    ] {
+        check(format!("date,low,high\n{ROWS}{below}"), READ);
+    }
+    for between in [",,", "# a note", "date,low,high", "Thursday", "Subtotal,1.5,4"] {
+        check(format!("date,low,high\n2024-03-13,1.5,4\n{between}\n2024-03-14,-2,5.25"), READ);
+    }
+    let (series, summary) =
+        table("low,high\n1,2\n3,4\nTotal,6").series(&Selection::default()).unwrap();
+    assert_eq!((series.len(), &summary.notes[1]), (2, &Note::Remarks { lines: 1, first: 4 }));
+}
+
+#[test]
+fn rows_that_have_slipped_are_refused() {
+    refused(&format!("date,low,high\n{ROWS}2024-03-15,1,5,4,5\n"), "line 4 has 5 cells");
+    refused("date,low,high\n2024-03-15,1,5,4,5\n2024-03-16,1,5,4,5\n", "line 2 has 5 cells");
+    refused(
+        "date rain low high\n2024-03-13 0 1 4\n2024-03-14 1 4\n2024-03-15 0 1 4",
+        "line 3 has 3 cells",
+    );
+    let swallowed =
+        "date,low,high,note\n2024-03-13,1,4,\"wet\n2024-03-14,1,4,dry\n2024-03-15,1,4,dry";
+    refused(swallowed, "line 2: a quote opens");
+    refused(
+        "date,low,high,note\r\n2024-03-13,1,4,\"wet,\r\ncold\"\r\n\r\n2024-03-14,5,4,",
+        "line 5: low",
+    );
+}
+
+#[test]
+fn files_with_no_rows_or_past_a_limit() {
+    for text in ["", "\n\n", "date,low,high\n", "<html><body>Sign in</body></html>"] {
+        refused(text, "the input has no rows");
+    }
+    refused(&"1,".repeat(1 << 20), "the input is past the limit of 1048576 bytes in a line");
+    refused(&"\n".repeat(MAX_LINES + 1), "the input is past the limit of 20000000 lines");
+}
