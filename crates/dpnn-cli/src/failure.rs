@@ -1,0 +1,70 @@
+//! Why a run failed: its message, the flag that helps, and its exit status.
+
+use std::{fmt::Display, process::ExitCode};
+
+use dpnn::{Error, table::TableError};
+
+use crate::report;
+
+pub(crate) struct Failure {
+    message: String,
+    hint: Option<&'static str>,
+    status: u8,
+}
+
+impl Failure {
+    /// Input that cannot be used.
+    pub(crate) fn input(message: impl Display) -> Self {
+        Self { message: message.to_string(), hint: None, status: 1 }
+    }
+
+    /// A wrong call.
+    pub(crate) fn usage(message: impl Display) -> Self {
+        Self { status: 2, ..Self::input(message) }
+    }
+
+    /// Puts the file or the series that failed before the message.
+    pub(crate) fn within(self, place: impl Display) -> Self {
+        Self { message: format!("{place}: {}", self.message), ..self }
+    }
+
+    /// Writes the failure to standard error.
+    pub(crate) fn report(&self) -> ExitCode {
+        report::remark("error", &self.message);
+        if let Some(hint) = self.hint {
+            report::remark("hint", hint);
+        }
+        ExitCode::from(self.status)
+    }
+}
+
+impl<E: Into<Error>> From<E> for Failure {
+    fn from(error: E) -> Self {
+        let error = error.into();
+        let hint = if let Error::Table(error) = &error { hint(error) } else { None };
+        Self { hint, ..Self::input(error) }
+    }
+}
+
+fn hint(error: &TableError) -> Option<&'static str> {
+    Some(match error {
+        TableError::NoPair { .. } => {
+            "give their names or numbers with --low and --high, or build ranges from single \
+             readings with --value and --per"
+        }
+        TableError::SeveralPairs { .. } => "choose with --low and --high",
+        TableError::LowAboveHigh { .. } => {
+            "if the columns are the wrong ones, choose with --low and --high"
+        }
+        TableError::DateOrder { .. } => "say which with --date-order dmy, mdy or ymd",
+        TableError::DecimalMark { .. } => "say which with --decimal point or --decimal comma",
+        TableError::NoDates { .. } => "choose their column with --date",
+        TableError::NotADate { .. } => {
+            "if the column is the wrong one, choose with --date, or number the rows with --no-dates"
+        }
+        TableError::RepeatedDate { .. } => {
+            "for several series in one table give --id; for several readings a day, --value and --per"
+        }
+        _ => return None,
+    })
+}
