@@ -63,7 +63,8 @@ fn hint(error: &TableError) -> Option<&'static str> {
             "if the column is the wrong one, choose with --date, or number the rows with --no-dates"
         }
         TableError::RepeatedDate { .. } => {
-            "for several series in one table give --id; for several readings a day, --value and --per"
+            "for several series in one table give --id; for several readings a day, --value and --per; \
+             or number the rows with --no-dates"
         }
         _ => return None,
     })

@@ -147,7 +147,7 @@ fn role(layout: &Layout, record: &StringRecord) -> Role {
     } else if is_heading() {
         Role::Remark
     } else if date.is_none()
-        && record.len() >= pattern.cells
+        && record.len() >= pattern.kinds.len()
         && kinds().all(|kind| kind == Kind::Missing)
     {
         Role::Row
@@ -170,7 +170,7 @@ fn check_length(layout: &Layout, record: &StringRecord, line: usize) -> Result<(
 fn swallows_rows(layout: &Layout, text: &str) -> bool {
     let is_row = |line: &str| {
         cell::has_digit(line)
-            && line.split(char::from(layout.separator)).count() >= layout.pattern.cells
+            && line.split(char::from(layout.separator)).count() >= layout.pattern.kinds.len()
     };
     text.contains(['\n', '\r']) && text.split(['\n', '\r']).any(is_row)
 }

@@ -3,7 +3,7 @@
 use super::{Table, TableError, cell::Kind, words};
 
 /// What makes a name a low, and what in its place makes it the high that belongs to it.
-const MARKERS: [[&str; 2]; 23] = [
+const MARKERS: [[&str; 2]; 24] = [
     ["low", "high"],
     ["lo", "hi"],
     ["lower", "upper"],
@@ -19,6 +19,7 @@ const MARKERS: [[&str; 2]; 23] = [
     ["bas", "haut"],
     ["laag", "hoog"],
     ["bajo", "alto"],
+    ["lägsta", "högsta"],
     ["inferior", "superior"],
     ["düşük", "yüksek"],
     ["мин", "макс"],

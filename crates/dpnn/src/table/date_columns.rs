@@ -46,7 +46,8 @@ pub(super) fn find(layout: &Layout, free: &[usize]) -> Parts {
         let name = &layout.names[column];
         let mut cells = layout.sample(column);
         let first = cells.next();
-        (cells.any(|text| Some(text) != first), words::is_date(name), words::names_time(name))
+        let varies = cells.any(|text| Some(text) != first);
+        (varies, words::names_time(name), !repeats(layout, column), words::is_date(name))
     };
     // Of equals, the first wins: a period is named by its start.
     let best = |test: &dyn Fn(usize) -> bool| {
@@ -76,21 +77,20 @@ pub(super) fn find(layout: &Layout, free: &[usize]) -> Parts {
                 .collect()
         }
         (None, None) => {
-            // A column called `date` is one even if it cannot be read: that is then an error.
-            let promised = |c: usize| {
-                words::is_date(&layout.names[c]) && layout.sample(c).any(cell::has_digit)
-            };
-            let found = (best(&|c| {
+            let name = |column: usize| &*layout.names[column];
+            // A volume can look like a Unix time, but hardly like one YYYYMMDD after another.
+            let is_likely = |c: usize| c < 2 || layout.sample(c).all(|text| text.len() == 8);
+            let is_stamp = |c: usize| {
                 holds_stamps(layout, c)
-                    && (words::has_word(&layout.names[c], "time ts")
-                        || c < 2 && moves_one_way(layout, c))
-            }))
-            .or_else(|| best(&promised))
-            .or_else(|| {
-                best(&|c| {
-                    is_number(c) && words::names_time(&layout.names[c]) && moves_one_way(layout, c)
-                })
-            });
+                    && (words::has_word(name(c), "time ts")
+                        || is_likely(c) && moves_one_way(layout, c))
+            };
+            // A column called `date` is one even if it cannot be read: that is then an error.
+            let is_promised =
+                |c: usize| words::is_date(name(c)) && layout.sample(c).any(cell::has_digit);
+            let is_count =
+                |c: usize| is_number(c) && words::names_time(name(c)) && moves_one_way(layout, c);
+            let found = best(&is_stamp).or_else(|| best(&is_promised)).or_else(|| best(&is_count));
             found.map(|column| (column, Part::Start)).into_iter().collect()
         }
     };
@@ -122,7 +122,7 @@ fn add_clock(layout: &Layout, free: &[usize], parts: &mut Parts) {
     {
         return;
     }
-    let repeats = layout.sample(day).zip(layout.sample(day).skip(1)).any(|(a, b)| a == b);
+    let repeats = repeats(layout, day);
     let is_called =
         |column: usize, list| words::is_among(&words::bare(&layout.names[column]), list);
     let is_clock = |&column: &usize| {
@@ -152,6 +152,11 @@ fn add_clock(layout: &Layout, free: &[usize], parts: &mut Parts) {
             parts.push((minute, Part::Minute));
         }
     }
+}
+
+/// Whether a cell of `column` is the same as the one above it.
+fn repeats(layout: &Layout, column: usize) -> bool {
+    layout.sample(column).zip(layout.sample(column).skip(1)).any(|(a, b)| a == b)
 }
 
 /// Whether the numbers in `column` are compact dates or Unix times.

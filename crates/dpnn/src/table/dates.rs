@@ -41,9 +41,17 @@ impl DateColumn<'_> {
         let best = orders.iter().map(|&order| hits(order)).max().unwrap_or(0);
         let numeric = probe.iter().filter(|text| amount(text).is_some()).count();
         if 2 * numeric > probe.len() && 10 * best < 9 * probe.len() {
+            let is_short =
+                |text: &&str| text.len() == 6 && text.bytes().all(|byte| byte.is_ascii_digit());
+            if self.name.is_some_and(words::names_date) && probe.iter().all(is_short) {
+                return DateColumn { cells: &in_pairs(self.cells), ..*self }.read(notes);
+            }
             return Ok(self.read_numbers(notes));
         }
 
+        if lacks_years(self.cells) {
+            return Ok(vec![None; self.cells.len()]);
+        }
         let mut attempts: Vec<Attempt> = Vec::new();
         for order in orders.into_iter().filter(|&order| hits(order) == best) {
             if attempts.first().is_none_or(|first| !first.is_plain) {
@@ -84,6 +92,7 @@ impl DateColumn<'_> {
         };
         let middle = sorted[sorted.len() / 2];
         let is_whole = sorted.iter().all(|value| value.fract() == 0.0);
+        let is_date = self.name.is_some_and(words::names_date);
         let is_called = |list| self.name.is_some_and(|name| words::has_word(name, list));
         let since = |start: Date, millis: &dyn Fn(f64) -> f64| {
             let moment = |value: f64| {
@@ -98,10 +107,12 @@ impl DateColumn<'_> {
             let per_second =
                 [1.0, 1e3, 1e6].into_iter().find(|unit| size / unit < 1e11).unwrap_or(1e9);
             since(civil::date(1970, 1, 1), &|value| value / (per_second / 1e3))
-        } else if (10_000.0..80_000.0).contains(&middle) && self.name.is_some_and(words::names_date)
-        {
+        } else if (10_000.0..80_000.0).contains(&middle) && is_date {
             notes.push(Note::SpreadsheetDays);
             since(civil::date(1899, 12, 30), &|days| (days * 86_400.0).round() * 1e3)
+        } else if !is_whole && most < 1000.0 && is_date {
+            // 25.01 is a day with no year.
+            vec![None; values.len()]
         } else if !is_whole {
             notes.push(Note::Ranked);
             sorted.dedup();
@@ -126,6 +137,20 @@ impl DateColumn<'_> {
     }
 }
 
+/// `240313` as `24-03-13`.
+fn in_pairs(cells: &Cells) -> Cells {
+    let mut split = Cells::default();
+    for text in cells.iter() {
+        let is_whole = text.len() == 6 && text.is_ascii();
+        split.push(&if is_whole {
+            [&text[..2], &text[2..4], &text[4..]].join("-")
+        } else {
+            text.to_owned()
+        });
+    }
+    split
+}
+
 /// Plain dates if every moment is a midnight.
 fn times(moments: &[Option<DateTime>]) -> Vec<Option<Time>> {
     let has_clock = moments.iter().flatten().any(|moment| moment.time() != civil::Time::midnight());
@@ -133,6 +158,14 @@ fn times(moments: &[Option<DateTime>]) -> Vec<Option<Time>> {
         if has_clock { Time::date_time(moment) } else { Time::date(moment.date()) }
     };
     moments.iter().map(|moment| time((*moment)?).ok()).collect()
+}
+
+/// Whether `Jan 24` and `Jan 25` are days with no year, not the Januaries of 2024 and 2025.
+fn lacks_years(cells: &Cells) -> bool {
+    let month = |text| Spelling::scan(text)?.month_with_short_number();
+    let pairs = cells.iter().zip(cells.iter().skip(1)).filter(|(a, b)| a != b).take(20);
+    let in_one_month = pairs.clone().filter(|&(a, b)| month(a).is_some() && month(a) == month(b));
+    2 * in_one_month.count() > pairs.count()
 }
 
 fn amount(text: &str) -> Option<f64> {

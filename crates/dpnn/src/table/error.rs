@@ -81,7 +81,7 @@ pub enum TableError {
     NotANumber { line: usize, column: String, text: String },
     /// A cell is not a date.
     #[error(
-        "line {line}: {text:?} in the column {column:?} is not a date, or not in the order of the others"
+        "line {line}: {text:?} in the column {column:?} is not a whole date, or not in the order of the others"
     )]
     NotADate { line: usize, column: String, text: String },
     /// A row of a long table has no id.

@@ -41,7 +41,7 @@ pub(super) fn find(
             .filter(|&&c| labels[*index].get(c).is_some_and(|l| !l.is_empty()));
         let named = named.count();
         2 * named > pattern.values.len()
-            || (named == 1 && pattern.cells == 2 && labels[*index].len() == 2)
+            || (named == 1 && pattern.kinds.len() == 2 && labels[*index].len() == 2)
     };
     let last = (0..near.len()).rfind(is_wide)?;
     let adjoins =
@@ -73,20 +73,23 @@ fn labels(line: &Line, pattern: &Pattern, kinds: &[Kind], separator: u8) -> Vec<
     if separator != b' ' {
         // R leaves out the name of its row labels.
         let is_short =
-            labels.len() + 1 == pattern.cells && pattern.values.last() == Some(&labels.len());
-        let has_date_name = labels.iter().any(|label| words::names_time(label));
-        if is_short && !has_date_name && (pattern.date == Some(0) || separator == b'\t') {
+            labels.len() + 1 == pattern.kinds.len() && pattern.values.last() == Some(&labels.len());
+        let is_shifted = match labels.iter().position(|label| words::names_time(label)) {
+            Some(date) => pattern.date == Some(date + 1),
+            None => pattern.date == Some(0) || separator == b'\t',
+        };
+        if is_short && is_shifted {
             labels.insert(0, String::new());
         }
         return labels;
     }
     labels.retain(|label| !label.is_empty());
-    if labels.len() + 1 == pattern.cells {
+    if labels.len() + 1 == pattern.kinds.len() {
         // A space has split a date from its time, or the first column holds row labels.
         let clock = kinds.windows(2).position(|pair| pair == [Kind::Date, Kind::Clock]);
         labels.insert(clock.map_or(0, |date| date + 1).min(labels.len()), String::new());
     }
-    if labels.len() == pattern.cells { labels } else { Vec::new() }
+    if labels.len() == pattern.kinds.len() { labels } else { Vec::new() }
 }
 
 /// How much `labels` look like the names of columns.

@@ -40,7 +40,7 @@ pub(super) struct Line {
 
 /// What a typical row looks like.
 pub(super) struct Pattern {
-    pub(super) cells: usize,
+    pub(super) kinds: Vec<Kind>,
     /// The columns that hold a number, a date or a time. There is at least one.
     pub(super) values: Vec<usize>,
     pub(super) date: Option<usize>,
@@ -165,7 +165,7 @@ fn typical(head: &[Line]) -> Option<(usize, Pattern)> {
     let values = (0..kinds.len()).filter(|&column| kinds[column].is_value()).collect();
     Some((
         index,
-        Pattern { cells: kinds.len(), values, date: kinds.iter().position(|&k| k == Kind::Date) },
+        Pattern { kinds: kinds.clone(), values, date: kinds.iter().position(|&k| k == Kind::Date) },
     ))
 }
 
@@ -212,10 +212,11 @@ impl Pattern {
 
     /// Whether `line` is surely a row of the table.
     fn fits(&self, line: &Line) -> bool {
-        let (values, texts) = self.count(line);
-        texts == 0
-            && 2 * values > self.values.len()
-            && line.kinds.iter().skip(self.cells).all(|&kind| kind == Kind::Missing)
+        let agrees =
+            |&column: &usize| [self.kinds[column], Kind::Missing].contains(&line.kind(column));
+        self.values.iter().all(agrees)
+            && 2 * self.count(line).0 > self.values.len()
+            && line.kinds.iter().skip(self.kinds.len()).all(|&kind| kind == Kind::Missing)
             && self.date.is_none_or(|column| line.kind(column) == Kind::Date)
     }
 

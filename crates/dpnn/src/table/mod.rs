@@ -30,6 +30,7 @@ mod number;
 mod periods;
 mod records;
 mod selection;
+mod separator;
 #[cfg(feature = "xlsx")]
 mod sheet;
 mod source;

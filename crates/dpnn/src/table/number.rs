@@ -2,11 +2,12 @@
 
 use std::{fmt, str::FromStr};
 
-/// What may stand before or after a number, besides its sign. Longer ones come first.
-const UNITS: [&str; 47] = [
-    "US$", "AU$", "CA$", "HK$", "NZ$", "R$", "A$", "C$", "S$", "$", "€", "£", "¥", "￥", "₹", "₩",
-    "₽", "₺", "₪", "₫", "₴", "₦", "₱", "฿", "¢", "円", "元", "zł", "Kč", "kr.", "kr", "Rs.", "Rs",
-    "USD", "EUR", "GBP", "CHF", "JPY", "CAD", "AUD", "INR", "%", "°C", "°F", "℃", "℉", "°",
+/// What may stand before or after a number, besides its sign. Longer ones come first. `Ł` is
+/// the pound sign of an old Windows file in which no word tells the code page.
+const UNITS: [&str; 48] = [
+    "US$", "AU$", "CA$", "HK$", "NZ$", "R$", "A$", "C$", "S$", "$", "€", "£", "Ł", "¥", "￥", "₹",
+    "₩", "₽", "₺", "₪", "₫", "₴", "₦", "₱", "฿", "¢", "円", "元", "zł", "Kč", "kr.", "kr", "Rs.",
+    "Rs", "USD", "EUR", "GBP", "CHF", "JPY", "CAD", "AUD", "INR", "%", "°C", "°F", "℃", "℉", "°",
 ];
 
 /// The mark between a number's whole part and its fraction. The other one separates thousands.

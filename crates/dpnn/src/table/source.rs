@@ -4,7 +4,7 @@ use std::{fs::File, io::Read, path::Path};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
-use super::{Decimal, Table, TableError, layout::Layout, records};
+use super::{Decimal, Table, TableError, layout::Layout, records, separator};
 
 /// The size of the largest file that is read: 2 GiB.
 pub const MAX_BYTES: u64 = 1 << 31;
@@ -65,7 +65,7 @@ impl Options {
         let text = decode(&bytes);
         drop(bytes);
         check(&text)?;
-        let (text, separator) = records::separate(text);
+        let (text, separator) = separator::find(text);
         self.table(text, separator, None)
     }
 

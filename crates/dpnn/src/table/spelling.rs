@@ -115,6 +115,11 @@ impl Spelling {
         self.count + usize::from(self.month.is_some()) >= 3 || self.numbers[0].1 == 8
     }
 
+    /// The month, if all that stands beside its name is one or two digits.
+    pub(super) fn month_with_short_number(&self) -> Option<u32> {
+        self.month.filter(|_| self.count == 1 && self.numbers[0].1 <= 2)
+    }
+
     pub(super) fn has_clock(&self) -> bool {
         self.clock.is_some()
     }

@@ -101,7 +101,7 @@ fn the_whole_column_decides_the_order() {
         let days = jiff::civil::date(2024, 1, 20).series(jiff::Span::new().days(1));
         days.take(40).map(|day| day.strftime(format).to_string()).collect()
     };
-    for format in ["%d/%m/%y", "%y-%m-%d", "%d-%b-%y"] {
+    for format in ["%d/%m/%y", "%y-%m-%d", "%d-%b-%y", "%y%m%d"] {
         assert!(
             times("date", &days(format), None).starts_with("2024-01-20; 2024-01-21"),
             "for {format}"
@@ -136,7 +136,9 @@ fn a_cell_that_is_no_date_names_its_line() {
                 .starts_with(&format!("line 4: {bad:?} in the column \"date\""))
         );
     }
-    assert!(times("date", &["week 1 of Lent"], None).starts_with("line 2"));
+    for cells in [["week 1", "week 2"], ["Jan 24", "Jan 25"], ["24.01", "25.01"]] {
+        assert!(times("date", &cells, None).starts_with("line 2"), "for {cells:?}");
+    }
 }
 
 #[test]

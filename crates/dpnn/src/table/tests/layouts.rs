@@ -25,6 +25,16 @@ fn separators_padding_and_line_ends() {
 }
 
 #[test]
+fn aligned_wrapped_and_labelled_rows() {
+    check(
+        "Day          Max Temp  Min Temp\n13 Mar 2024         4       1.5\n14 Mar 2024      5.25        -2",
+        READ,
+    );
+    check("\"date,low,high\"\n\"2024-03-13,1.5,4\"\n\"2024-03-14,-2,\"\"5.25\"\"\"", READ);
+    check("date\tlow\thigh\n1\t2024-03-13\t1.5\t4\n2\t2024-03-14\t-2\t5.25", READ);
+}
+
+#[test]
 fn encodings() {
     let text = format!("\u{feff}date,Min (°C),Max (°C)\n{ROWS}");
     check(&text, READ);
@@ -51,6 +61,7 @@ fn what_stands_above_the_rows() {
         "lat,lon,elevation,offset,zone\n51.4,-0.1,23,3600,BST\n\ntime,t_min (°C),t_max (°C)\n",
         ",Temperature,\ndate,low,high\n,°C,°C\n",
         "Date,Temperature,\n,Min,Max\n",
+        "from,to,rows\n2024-03-13,2024-03-14,2\n\ndate,low,high\n",
         "Price,Low,High\nTicker,GC=F,GC=F\nDate,,\n",
         "date,low,high\n20d,14n,14n\n2024-03-12,,\n",
     ] {
