@@ -1,4 +1,4 @@
-//! Algorithm 1: halving a wide box of interval weights.
+//! Algorithm 1: halving a box of interval weights.
 //!
 //! The paper keeps a list of boxes, ordered by loss, and works on the first. A box is only replaced
 //! when one of its halves is no worse, and that half is then first in the list. So the rest of the
@@ -49,7 +49,7 @@ pub struct Bisection {
     /// Which weight is halved next. Default: each in turn.
     pub coordinate: Coordinate,
     /// The starting box is the network's weights ± this, doubled until it includes every target.
-    /// Default: 1.
+    /// A wider start than needed ends at a much higher loss. Default: 0.001.
     pub radius: f64,
     /// δ: stop once the narrowest weight is no wider than this. Default: 10⁻⁶.
     pub min_width: f64,
@@ -65,7 +65,7 @@ impl Default for Bisection {
             tolerance: Tolerance::default(),
             scope: Scope::default(),
             coordinate: Coordinate::default(),
-            radius: 1.0,
+            radius: 0.001,
             min_width: 1e-6,
             goal: 0.0,
             epochs: 10_000,

@@ -9,6 +9,8 @@ use crate::last_layer::{self, Ends, LOWER, OUTWARD, UPPER, column, deviations, e
 
 /// The margin for rounding doubles each round, so this many cover any that `f64` can need.
 const ROUNDS: i32 = 60;
+/// The first margin for rounding, as a share of the weights' summed size.
+const MARGIN: f64 = 16.0 * f64::EPSILON;
 /// Samples that one thread checks at a time.
 const BLOCK: usize = 2048;
 
@@ -21,43 +23,50 @@ pub(crate) fn enclose(
     for round in 0..ROUNDS {
         let outputs = network.predict(data.inputs())?;
         let mut missing = shortfalls(&outputs, data.targets());
-        if all_zero(&missing) {
+        if none_short(&missing) {
             missing = shortfalls_singly(&network, data)?;
         }
-        if all_zero(&missing) {
+        if none_short(&missing) {
             return Ok((network, outputs));
         }
         let mut weights = last_layer::weights(&network);
         for (weights, missing) in weights.iter_mut().zip(missing) {
-            widen(weights, missing.map(|missing| missing * 2_f64.powi((round - 1).max(0))));
+            fit_bias(
+                weights,
+                missing.map(|missing| missing.max(0.0) * 2_f64.powi((round - 1).max(0))),
+            );
         }
         network = last_layer::with_weights(&network, &weights)?;
     }
     Err(Error::NotIncluded)
 }
 
-/// Moves each end of the bias outward by a little more than its shortfall, where it has one.
-pub(crate) fn widen(weights: &mut [Ends], shortfall: Ends) {
+/// Moves each end of the bias outward by its shortfall and a margin for rounding. An end with room
+/// to spare moves inward, and ends that would cross meet halfway.
+pub(crate) fn fit_bias(weights: &mut [Ends], shortfall: Ends) {
     let size: f64 = weights.iter().map(|&[lower, upper]| upper.max(-lower)).sum();
     let bias = &mut weights[weights.len() - 1];
     for end in [LOWER, UPPER] {
-        if shortfall[end] > 0.0 {
-            bias[end] +=
-                OUTWARD[end] * (shortfall[end] + 4.0 * f64::EPSILON * (size + shortfall[end]));
-        }
+        let margin = MARGIN * (size + shortfall[end].abs());
+
+        bias[end] += OUTWARD[end] * (shortfall[end] + margin);
+    }
+    if bias[LOWER] > bias[UPPER] {
+        *bias = [bias[LOWER].midpoint(bias[UPPER]); 2];
     }
 }
 
-/// How far the worst target sticks out on each side, given an output's deviations.
+/// How far the worst target sticks out on each side, given an output's deviations. It is
+/// negative where all targets are inside with room to spare.
 pub(crate) fn shortfall(deviations: &[f64]) -> Ends {
     let (lower, upper) = deviations.split_at(deviations.len() / 2);
-    [lower, upper].map(|side| (-extremes(side)[LOWER]).max(0.0))
+    [lower, upper].map(|side| -extremes(side)[LOWER])
 }
 
 /// Whether each output holds its target. A difference of two floats has the sign of the true
 /// difference, so this is exact.
 pub(crate) fn includes(outputs: &IntervalMatrix, targets: &IntervalMatrix) -> bool {
-    all_zero(&shortfalls(outputs, targets))
+    none_short(&shortfalls(outputs, targets))
 }
 
 fn shortfalls(outputs: &IntervalMatrix, targets: &IntervalMatrix) -> Vec<Ends> {
@@ -91,6 +100,6 @@ fn shortfalls_singly(network: &Network, data: &Dataset) -> Result<Vec<Ends>, Err
     })
 }
 
-fn all_zero(shortfalls: &[Ends]) -> bool {
-    shortfalls.as_flattened().iter().all(|&shortfall| shortfall == 0.0)
+fn none_short(shortfalls: &[Ends]) -> bool {
+    shortfalls.as_flattened().iter().all(|&shortfall| shortfall <= 0.0)
 }

@@ -68,16 +68,15 @@ impl WorkingSet {
 
             // Pruning only after a rise of the bound rules out cycles.
             if solution.bound > bound + gap {
-                self.prune(&(&program.rows * &solution.point - &program.offsets), KEPT * variables);
+                self.prune(&program.deviations(&solution.point), KEPT * variables);
             }
             bound = bound.max(solution.bound);
             let open =
                 best.as_ref().map_or(candidate.value, |best| best.value.min(candidate.value))
                     - bound;
-            let ceiling = solution.point[variables - 1];
-            let near = [open, ceiling - open].map(|deviation| deviation * scale);
+            let allowed = [0.0, solution.point[variables - 1] * scale];
             let done = open <= 2.0 * effort.gap || bound >= effort.cutoff || round == ROUNDS;
-            let stuck = !done && !self.add(&candidate.deviations, near, variables);
+            let stuck = !done && !self.add(&candidate.deviations, allowed, variables);
 
             let leader =
                 best.take().filter(|best| best.value < candidate.value).unwrap_or(candidate);
@@ -112,9 +111,9 @@ impl WorkingSet {
     }
 
     /// Cuts each side's deviations into `blocks`, and adds each block's least if it is below
-    /// `near[LOWER]` and its greatest if it is above `near[UPPER]`. Unlike the worst few overall,
+    /// `allowed[LOWER]` and its greatest if it is above `allowed[UPPER]`. Unlike the worst few overall,
     /// these do not crowd into one place. Returns whether any was new.
-    fn add(&mut self, deviations: &[f64], near: [f64; 2], blocks: usize) -> bool {
+    fn add(&mut self, deviations: &[f64], allowed: [f64; 2], blocks: usize) -> bool {
         let before = self.0.len();
         let samples = deviations.len() / 2;
         let size = samples.div_ceil(blocks);
@@ -124,10 +123,10 @@ impl WorkingSet {
                 let find = |value: f64| {
                     values.iter().position(|&d| d == value).map(|at| side + block * size + at)
                 };
-                if least < near[LOWER] {
+                if least < allowed[LOWER] {
                     self.0.extend(find(least).map(Constraint::Floor));
                 }
-                if most > near[UPPER] {
+                if most > allowed[UPPER] {
                     self.0.extend(find(most).map(Constraint::Ceiling));
                 }
             }

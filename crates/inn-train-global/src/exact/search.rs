@@ -7,7 +7,7 @@ use super::{Exact, Objective};
 use crate::Error;
 use crate::cost::Cost;
 use crate::design::{Design, Sign};
-use crate::enclose::{shortfall, widen};
+use crate::enclose::{fit_bias, shortfall};
 use crate::last_layer::{Ends, Output};
 use crate::solver::{Effort, Program};
 
@@ -36,7 +36,7 @@ impl Candidate {
     ) -> Result<Self, Error> {
         let deviations = output.deviations(&weights)?;
         if objective == Objective::Minimax {
-            widen(&mut weights, shortfall(&deviations));
+            fit_bias(&mut weights, shortfall(&deviations));
         }
         Ok(Self { weights, value: objective.value(output, &deviations), deviations })
     }

@@ -14,12 +14,16 @@
 use nalgebra::DVector;
 
 use super::Program;
-use super::factor::Factor;
+use super::algebra::{Factor, times, transposed_times};
 
 /// The least slack at the start, for data of order one.
-const START_SLACK: f64 = 0.05;
+const START_SLACK: f64 = 0.3;
+/// Where a variable starts if it cannot start at zero.
+const START_OFFSET: f64 = 0.01;
+/// Refinement is not needed while slack·price sums to more than this.
+const ROUGH: f64 = 1e-3;
 /// How far a step may go towards the nearest zero of a slack or a price.
-const STEP_SHARE: f64 = 0.995;
+const STEP_SHARE: f64 = 0.999;
 
 /// One number for each of s, e, p and q.
 type Parts = [DVector<f64>; 4];
@@ -59,8 +63,8 @@ impl<'a> Iterate<'a> {
         let cost = program.cost;
         let price = 0.5 * (cost.inside + cost.outside);
         let product = START_SLACK * price;
-        let point = program.lower.map(|lower| (lower + 2.0 * START_SLACK).max(0.0));
-        let deviations = &program.rows * &point - &program.offsets;
+        let point = program.lower.map(|lower| (lower + START_OFFSET).max(0.0));
+        let deviations = program.deviations(&point);
         // Curvature raises the price of e, so e starts small enough to keep their product even.
         let most_outside = (product / cost.curvature).sqrt();
         let s = deviations.map(|d| d.max(0.0) + START_SLACK);
@@ -81,8 +85,8 @@ impl<'a> Iterate<'a> {
         let slopes = prices[0].zip_map(&slacks[1], |price, e| {
             (cost.inside - price).max(-cost.outside - cost.curvature * e)
         });
-        let deviations = &program.rows * &point - &program.offsets;
-        let gradient = program.rows.tr_mul(&slopes) + &program.slopes;
+        let deviations = program.deviations(&point);
+        let gradient = transposed_times(&program.rows, &slopes) + &program.slopes;
         Self { program, point, slacks, prices, deviations, slopes, gradient }
     }
 
@@ -121,7 +125,8 @@ impl<'a> Iterate<'a> {
             let (slack, price) = (&predictor.slacks[k], &predictor.prices[k]);
             products[k].zip_zip_map(slack, price, |now, slack, price| target - now - slack * price)
         });
-        let (slacks, prices) = self.moved(&self.direction(&system, &wanted, true), STEP_SHARE);
+        let (slacks, prices) =
+            self.moved(&self.direction(&system, &wanted, now < ROUGH), STEP_SHARE);
         if !inner(&slacks, &prices).is_finite() {
             return None;
         }
@@ -154,9 +159,9 @@ impl<'a> Iterate<'a> {
         let mut dx = DVector::zeros(p.len());
         let mut dy = shift.component_mul(&system.weights);
         for _ in 0..=usize::from(refine) {
-            let error = &right - rows.tr_mul(&dy) - system.ridge.component_mul(&dx);
+            let error = &right - transposed_times(rows, &dy) - system.ridge.component_mul(&dx);
             let correction = system.factor.solve(error);
-            dy += (rows * &correction).component_mul(&system.weights);
+            dy += times(rows, &correction).component_mul(&system.weights);
             dx += correction;
         }
 

@@ -15,7 +15,7 @@
 //!
 //! Both are computed afresh from the data, so no claim rests on the iteration having gone well.
 
-mod factor;
+mod algebra;
 mod iterate;
 
 use nalgebra::{DMatrix, DVector};
@@ -87,6 +87,11 @@ impl Program {
             }
         }
         best
+    }
+
+    /// Ax − b.
+    pub(crate) fn deviations(&self, point: &DVector<f64>) -> DVector<f64> {
+        algebra::times(&self.rows, point) - &self.offsets
     }
 
     fn objective(&self, point: &DVector<f64>, deviations: &DVector<f64>) -> f64 {

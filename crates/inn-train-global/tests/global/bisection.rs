@@ -8,8 +8,9 @@ use super::*;
 fn follows_a_run_worked_by_hand() {
     let target = IntervalMatrix::from_fn(1, 1, |_, _| Interval::new(0.25, 0.5).unwrap());
     let data = Dataset::new(IntervalMatrix::from_fn(1, 1, |_, _| Interval::ONE), target).unwrap();
-    let trained =
-        Bisection { epochs: 4, ..Bisection::default() }.train(&linear(&[0.0, 0.0]), &data).unwrap();
+    let trained = Bisection { radius: 1.0, epochs: 4, ..Bisection::default() }
+        .train(&linear(&[0.0, 0.0]), &data)
+        .unwrap();
     // Each cut takes the width of one half off the loss, while the target stays inside.
     for (loss, expected) in trained.report.history.iter().zip([3.75, 2.75, 1.75, 1.25, 0.75]) {
         assert!((loss - expected).abs() < 1e-12, "{:?}", trained.report);
