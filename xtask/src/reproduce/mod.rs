@@ -1,5 +1,6 @@
 //! `cargo xtask reproduce`: both papers' experiments, with our figures beside theirs.
 
+mod forecast;
 mod results;
 
 use std::path::PathBuf;
@@ -24,6 +25,7 @@ pub(crate) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let folder = arguments.out.clone().unwrap_or_else(default);
 
     let mut results = Results::default();
+    forecast::run(&mut results)?;
 
     results.write(&folder)?;
     print!("{results}");
