@@ -42,18 +42,15 @@ pub(crate) fn enclose(
 }
 
 /// Moves each end of the bias outward by its shortfall and a margin for rounding. An end with room
-/// to spare moves inward, and ends that would cross meet halfway.
+/// to spare moves inward, at most as far as the other end.
 pub(crate) fn fit_bias(weights: &mut [Ends], shortfall: Ends) {
     let size: f64 = weights.iter().map(|&[lower, upper]| upper.max(-lower)).sum();
     let bias = &mut weights[weights.len() - 1];
-    for end in [LOWER, UPPER] {
-        let margin = MARGIN * (size + shortfall[end].abs());
-
-        bias[end] += OUTWARD[end] * (shortfall[end] + margin);
-    }
-    if bias[LOWER] > bias[UPPER] {
-        *bias = [bias[LOWER].midpoint(bias[UPPER]); 2];
-    }
+    let [lower, upper] = [LOWER, UPPER].map(|end| {
+        bias[end] + OUTWARD[end] * (shortfall[end] + MARGIN * (size + shortfall[end].abs()))
+    });
+    let lower = lower.min(upper.max(bias[UPPER]));
+    *bias = [lower, upper.max(lower)];
 }
 
 /// How far the worst target sticks out on each side, given an output's deviations. It is

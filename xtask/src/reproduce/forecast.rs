@@ -6,7 +6,7 @@ use std::time::Instant;
 use dpnn::plot::{Chart, Color};
 use dpnn::two_stage::{Recursive, Stage2, lag_windows};
 use inn_model::{Tolerance, loss};
-use inn_train_global::Bisection;
+use inn_train_global::{Bisection, Optimality};
 use interval_core::Interval;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -47,6 +47,7 @@ struct Training {
     /// (2.1) without a stage 2, and otherwise (3.6).
     error: f64,
     enclosed: usize,
+    proved: bool,
 }
 
 pub(super) fn run(results: &mut Results) -> anyhow::Result<()> {
@@ -114,8 +115,9 @@ fn recursive(stage2: Stage2, seed: u64) -> anyhow::Result<Trial> {
         Stage2::None => loss::squared(&outputs, windows.targets())?,
         _ => loss::inclusion(&outputs, windows.targets(), Tolerance::new(settings.tolerance)?)?,
     };
+    let proved = model.optimality() == Optimality::Proved;
     let training =
-        Training { outputs: outputs.iter().collect(), error, enclosed: model.enclosed() };
+        Training { outputs: outputs.iter().collect(), error, enclosed: model.enclosed(), proved };
     let enclosures = model.forecast(HORIZON)?.iter().map(|step| step.enclosure).collect();
     Ok(Trial { seed, seconds, series, enclosures, training: Some(training) })
 }
@@ -147,6 +149,7 @@ fn report(results: &mut Results, method: &str, trials: &[Trial]) -> anyhow::Resu
     if let Some(worst) = fits.iter().map(|fit| fit.enclosed).min() {
         add("training_enclosed", median(fits.iter().map(|fit| fit.enclosed as f64)));
         add("training_enclosed_worst", worst as f64);
+        add("seeds_proved", fits.iter().filter(|fit| fit.proved).count() as f64);
     }
     add("seeds_enclosing_3", enclosed().filter(|&count| count >= 3.0).count() as f64);
 

@@ -212,6 +212,7 @@ proptest! {
         let exact = Exact::inclusion(tolerance(n)).train(&network, &data).unwrap();
         let extended = Extension { tolerance: tolerance(n), increment: 0.001 }.train(&network, &data).unwrap();
         prop_assert_eq!(exact.optimality, Optimality::Proved);
+        prop_assert_eq!(Exact::minimax().train(&network, &data).unwrap().optimality, Optimality::Proved);
         prop_assert!(exact.report.loss <= extended.report.loss + 1e-6);
         prop_assert!((exact.report.loss - inclusion_loss(&exact.network, &data, n)).abs() < 1e-9);
     }
