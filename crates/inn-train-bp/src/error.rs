@@ -30,6 +30,9 @@ pub enum Error {
         /// The layer, counted from 1.
         layer: usize,
     },
+    /// A trainer for point data was given intervals.
+    #[error("this trainer takes point data; give each interval as its centre and its radius")]
+    IntervalData,
     /// Levenberg-Marquardt's matrix would be too large.
     #[error(
         "{weights} weights on {errors} errors are too many for Levenberg-Marquardt, whose matrix \
@@ -61,6 +64,20 @@ pub enum Error {
     /// A network could not be built.
     #[error(transparent)]
     Model(#[from] inn_model::Error),
+}
+
+impl Error {
+    pub(crate) fn check_shape(what: &'static str, network: usize, data: usize) -> Result<(), Self> {
+        if network == data { Ok(()) } else { Err(Self::Shape { what, network, data }) }
+    }
+
+    pub(crate) fn check_points(data: &inn_model::Dataset) -> Result<(), Self> {
+        if data.inputs().is_point() && data.targets().is_point() {
+            Ok(())
+        } else {
+            Err(Self::IntervalData)
+        }
+    }
 }
 
 /// The values that a setting may take. None admits NaN or an infinity.

@@ -10,6 +10,8 @@ mod error;
 mod levenberg_marquardt;
 mod objective;
 mod pass;
+mod quantile;
+mod ridge;
 mod stochastic;
 mod trainer;
 
@@ -20,5 +22,7 @@ pub use derivatives::{Jacobian, gradient, jacobian};
 pub use epochs::{Stopping, Trained};
 pub use error::Error;
 pub use levenberg_marquardt::{LevenbergMarquardt, revise_decay};
+pub use quantile::Quantile;
+pub use ridge::{NormalEquations, Prior, Ridge, RidgeFit};
 pub use trainer::{Train, Trainer};
 pub use {inn_model, interval_core, nalgebra};
