@@ -7,6 +7,9 @@ pub enum Error {
     /// A series breaks one of its rules.
     #[error(transparent)]
     Series(#[from] crate::SeriesError),
+    /// A forecaster cannot be fitted, updated, run or tested.
+    #[error(transparent)]
+    Forecast(#[from] crate::ForecastError),
     /// A two-stage fit or its forecast failed.
     #[error(transparent)]
     TwoStage(#[from] crate::two_stage::TwoStageError),

@@ -13,6 +13,12 @@ pub mod table;
 pub mod two_stage;
 
 pub use error::Error;
+pub use file::ModelFile;
+pub use forecast::{
+    Backtest, Forecast, ForecastError, Forecaster, MAX_HORIZON, Method, Model, Panel, Scores,
+    Seasons, Trial, seasons,
+};
+pub use interval_core::Interval;
 pub use prediction::Prediction;
 pub use series::*;
 pub use {inn_model, inn_train_bp, inn_train_global, interval_core, jiff, nalgebra};

@@ -1,0 +1,272 @@
+//! Fitting the default forecaster: each stage learns from the held-out errors of the one before.
+
+use rayon::prelude::*;
+
+use super::calibration::first_widening;
+use super::hidden::Hidden;
+use super::history::{Entry, History, Span};
+use super::inputs::MEMBERS;
+use super::layout::Layout;
+use super::linear::{Linear, Noise};
+use super::margin::{Gauge, Margin, outward_error, situation};
+use super::mixture::Mixture;
+use super::running::Pair;
+use super::*;
+use crate::Series;
+
+/// The newest rows that are fitted, unless a season needs more or the horizon allows fewer.
+const ROWS: usize = 8192;
+/// The most spans, rows times steps, that a fit keeps in memory, unless the horizon needs more.
+const SPANS: usize = 1_500_000;
+/// The most covariates, and the most covariates times steps. Memory grows with their square.
+const COVARIATES: usize = 64;
+const COVARIATE_STEPS: usize = 5000;
+
+impl Auto {
+    /// The series has the rows that the settings need.
+    pub(in crate::forecast) fn fit(
+        settings: &Forecaster,
+        series: &Series,
+        calendar: &Calendar,
+    ) -> Result<Self, ForecastError> {
+        let (horizon, covariates) = (settings.horizon, series.known().len() + series.past().len());
+        ForecastError::setting(
+            covariates <= COVARIATES,
+            "the number of covariates",
+            "at most 64",
+            covariates as f64,
+        )?;
+        ForecastError::size("covariates", covariates, horizon, COVARIATE_STEPS)?;
+        let wanted =
+            (ROWS).max(2 * min_rows(settings)).min((SPANS / horizon).max(2 * horizon + 500));
+        let start = series.len().saturating_sub(wanted);
+        let layout = Layout::new(settings, series, calendar, start)?;
+        let mut history = read(&layout, series, calendar, start);
+        let (log, views) = (&mut history.log, layout.transforms.len());
+
+        let noises: Vec<_> = (0..views).map(|view| Noise::fit(log, view)).collect();
+        let fit = |index: usize| {
+            Linear::fit(&layout, log, index % views, index / views + 1, &noises[index % views])
+        };
+        let fits: Vec<_> =
+            (0..horizon * views).into_par_iter().map(fit).collect::<Result<_, _>>()?;
+        let (linears, held_out): (Vec<_>, Vec<_>) = fits.into_iter().unzip();
+        let (hidden, curved) = fit_hidden(&layout, log, &held_out, settings.seed)?;
+
+        // The later stages follow the recent past, so they read fewer rows.
+        let recent = 2048.max(4 * horizon).max(2 * min_rows(settings));
+        let first = log.len().saturating_sub(recent).max(WARM_UP);
+        let (expected_mixture, forecasts) = mix_expected(&layout, log, first, &held_out, &curved);
+        drop(held_out);
+        let gauges = gauge_errors(&layout, log, &forecasts);
+        let fit = |view: usize| fit_margin(&layout, log, &forecasts, &gauges, view);
+        let fits: Vec<_> = (0..views).into_par_iter().map(fit).collect::<Result<_, _>>()?;
+        let (margins, learnt): (Vec<_>, Vec<_>) = fits.into_iter().unzip();
+        let (margin_mixture, widenings) = calibrate(&layout, log, &forecasts, &gauges[0], &learnt);
+
+        history.log = log.split_off(log.len() - horizon);
+        history.log.iter_mut().for_each(|entry| entry.widenings.clone_from(&widenings));
+        Ok(Self {
+            layout,
+            history,
+            noises,
+            linears,
+            age: 0,
+            hidden,
+            expected_mixture,
+            gauges,
+            margins,
+            margin_mixture,
+        })
+    }
+}
+
+fn read(layout: &Layout, series: &Series, calendar: &Calendar, start: usize) -> History {
+    let mut history = History::new(layout);
+    history.log.reserve_exact(series.len() - start);
+    for row in start..series.len() {
+        let covariates =
+            series.known().iter().chain(series.past()).map(|covariate| covariate.values[row]);
+        let mut entry = history.ahead(layout, calendar, series.times()[row], covariates);
+        history.observe(layout, &mut entry, layout.scaled(series.ranges()[row]));
+        history.log.push(entry);
+    }
+    history
+}
+
+/// Trains hidden units step by step for as long as they promise to help. Also returns their
+/// held-out forecasts, by step.
+fn fit_hidden(
+    layout: &Layout,
+    log: &[Entry],
+    held_out: &[Vec<Pair>],
+    seed: u64,
+) -> Result<(Hidden, Vec<Vec<Pair>>), ForecastError> {
+    let (mut hidden, mut curved) = (Hidden::new(log)?, Vec::new());
+    for linear in held_out.iter().step_by(layout.transforms.len()) {
+        let mut forecasts: Vec<_> = linear.iter().step_by(MEMBERS).copied().collect();
+        if !hidden.extend(layout, log, &mut forecasts, seed)? {
+            break;
+        }
+        curved.push(forecasts);
+    }
+    Ok((hidden, curved))
+}
+
+/// The held-out expected ranges from each origin since `first`.
+struct Forecasts {
+    first: usize,
+    /// By step, then origin.
+    steps: Vec<Vec<Expected>>,
+}
+
+impl Forecasts {
+    /// The steps from which the row at `index` was forecast, each with its origin's place.
+    fn due(first: usize, horizon: usize, index: usize) -> impl Iterator<Item = (usize, usize)> {
+        (1..=horizon.min(index - first)).map(move |step| (step, index - first - step))
+    }
+
+    /// Each span of `step`, with its forecast.
+    fn of_step<'a>(
+        &'a self,
+        log: &'a [Entry],
+        step: usize,
+    ) -> impl ExactSizeIterator<Item = (Span<'a>, &'a Expected)> + Clone {
+        let spans = self.steps[step - 1].iter().enumerate();
+        spans.map(move |(origin, expected)| {
+            (Span::within(log, self.first + origin + step, step), expected)
+        })
+    }
+}
+
+/// Replays the mixture of the members over their held-out forecasts.
+fn mix_expected(
+    layout: &Layout,
+    log: &mut [Entry],
+    first: usize,
+    held_out: &[Vec<Pair>],
+    curved: &[Vec<Pair>],
+) -> (Mixture, Forecasts) {
+    let views = layout.transforms.len();
+    let mut mixture = Mixture::new(
+        views * MEMBERS + curved.len().min(1) + PLAIN,
+        layout.horizon,
+        &expected_memories(),
+    );
+    let mut steps: Vec<_> =
+        (0..layout.horizon).map(|_| Vec::with_capacity(log.len() - first)).collect();
+    let mut members = Vec::new();
+    for index in first..log.len() {
+        for (step, origin) in Forecasts::due(first, layout.horizon, index) {
+            let (span, row) = (Span::within(log, index, step), first + origin - WARM_UP);
+            members.clear();
+            for linear in &held_out[(step - 1) * views..][..views] {
+                members.extend_from_slice(&linear[row * MEMBERS..][..MEMBERS]);
+            }
+            if !curved.is_empty() {
+                members.push(curved.get(step - 1).map_or(members[0], |forecasts| forecasts[row]));
+            }
+            steps[step - 1].push(Expected::mix(layout, span, &mut members));
+            charge_expected(&mut mixture, span, &members);
+        }
+        log[index].expected_weights = mixture.close_row(&expected_memories());
+    }
+    (mixture, Forecasts { first, steps })
+}
+
+/// Records the running size of the held-out errors in the log.
+fn gauge_errors(layout: &Layout, log: &mut [Entry], forecasts: &Forecasts) -> Vec<Gauge> {
+    let (first, mut gauges) = (forecasts.first, Vec::new());
+    for view in 0..layout.transforms.len() {
+        let errors = forecasts
+            .of_step(log, 1)
+            .map(|(span, expected)| outward_error(span.target, expected, view));
+        let (gauge, start) = Gauge::fit(layout, &errors.collect::<Vec<_>>());
+        log[first].errors[view] = start;
+        gauges.push(gauge);
+    }
+    let mut nearest = Vec::new();
+    for index in first + 1..log.len() {
+        nearest.clear();
+        let due = Forecasts::due(first, layout.horizon.min(2), index);
+        nearest.extend(due.map(|(step, origin)| forecasts.steps[step - 1][origin]));
+        let (before, after) = log.split_at_mut(index);
+        foresee_errors(&gauges, &mut after[0]);
+        observe_errors(
+            &mut gauges,
+            &before[index - 1],
+            &mut after[0],
+            &nearest,
+            (index - first) as f64,
+        );
+    }
+    gauges
+}
+
+/// Fits one view's margin. Also returns it for each held-out forecast, by step and origin.
+fn fit_margin(
+    layout: &Layout,
+    log: &[Entry],
+    forecasts: &Forecasts,
+    gauges: &[Gauge],
+    view: usize,
+) -> Result<(Margin, Vec<Vec<Pair>>), ForecastError> {
+    let situations = |step: usize| {
+        forecasts
+            .of_step(log, step)
+            .map(move |(span, expected)| situation(gauges, view, span, expected))
+    };
+    let growth = |step: usize| {
+        let errors = situations(step).map(|one| {
+            outward_error(one.span.target, one.expected, view).abs().component_div(&one.size)
+        });
+        errors.map(|ratio| ratio.inf(&Pair::repeat(1e3))).sum::<Pair>()
+            / situations(step).len() as f64
+    };
+    // Neighbouring steps from one origin tell much the same, so a lattice of them is enough.
+    let origins = forecasts.steps[0].len();
+    let stride = (origins * layout.horizon).div_ceil(4000);
+    let stride = (stride..)
+        .find(|stride| {
+            layout.seasons.cycles.iter().all(|cycle| *stride == 1 || cycle % stride != 0)
+        })
+        .unwrap_or(1);
+    let sample: Vec<_> = (1..=layout.horizon)
+        .flat_map(|step| situations(step).skip(step % stride).step_by(stride))
+        .collect();
+    let margin = Margin::fit(layout, (1..=layout.horizon).map(growth).collect(), &sample, origins)?;
+    let margins =
+        (1..=layout.horizon).into_par_iter().map(|step| margin.many(layout, situations(step)));
+    let margins = margins.collect::<Result<_, _>>()?;
+    Ok((margin, margins))
+}
+
+/// Replays the mixture of the margins, and sets each step's first widening from its misses.
+fn calibrate(
+    layout: &Layout,
+    log: &mut [Entry],
+    forecasts: &Forecasts,
+    gauge: &Gauge,
+    learnt: &[Vec<Vec<Pair>>],
+) -> (Mixture, Vec<f64>) {
+    let mut mixture = Mixture::new(learnt.len() + HULLS, layout.horizon, &margin_memories());
+    let (mut misses, mut margins) = (vec![Vec::new(); layout.horizon], Vec::new());
+    for index in forecasts.first..log.len() {
+        for (step, origin) in Forecasts::due(forecasts.first, layout.horizon, index) {
+            let (span, expected) =
+                (Span::within(log, index, step), &forecasts.steps[step - 1][origin]);
+            margins.clear();
+            margins.extend(
+                learnt
+                    .iter()
+                    .map(|view| view[step - 1][origin])
+                    .chain(hull_margins(span, expected)),
+            );
+            let errors = outward_error(span.target, expected, 0);
+            charge_margins(&mut mixture, layout, step, &margins, errors);
+            misses[step - 1].push(draft(span, &margins, gauge).miss(errors));
+        }
+        log[index].margin_weights = mixture.close_row(&margin_memories());
+    }
+    (mixture, misses.iter().map(|misses| first_widening(misses, layout.level)).collect())
+}

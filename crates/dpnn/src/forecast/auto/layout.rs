@@ -1,0 +1,157 @@
+//! What a fit settles before it trains anything: units, seasons and transforms.
+
+use std::f64::consts::TAU;
+
+use inn_model::Scale;
+use interval_core::Interval;
+
+use super::running::{Pair, phase};
+use crate::forecast::backtest::quantile;
+use crate::forecast::{ForecastError, Forecaster, Seasons};
+use crate::{Calendar, Covariate, Series, Time};
+
+/// Harmonics of each season among the inputs.
+const HARMONICS: usize = 3;
+/// Scaled values are held within this, so that no product of them overflows.
+const LARGEST: f64 = 1e30;
+/// Scaled errors below this are rounding.
+pub(super) const SMALLEST: f64 = 1e-15;
+
+#[derive(Clone, Debug)]
+pub(super) struct Layout {
+    pub(super) horizon: usize,
+    pub(super) level: f64,
+    /// A power of two near the largest value. Inside, all ranges are in this unit.
+    pub(super) unit: f64,
+    pub(super) seasons: Seasons,
+    /// Whether the same day of the last year is an input, which catches holidays.
+    pub(super) holidays: bool,
+    /// The ranges as they are and, where they are not negative and vary enough, in logarithms.
+    pub(super) transforms: Vec<Transform>,
+    /// The scales of the known covariates, and then of the past ones.
+    pub(super) covariates: Vec<Scale>,
+    pub(super) known: usize,
+}
+
+impl Layout {
+    /// For the rows of `series` from `start` on.
+    pub(super) fn new(
+        settings: &Forecaster,
+        series: &Series,
+        calendar: &Calendar,
+        start: usize,
+    ) -> Result<Self, ForecastError> {
+        let ranges = &series.ranges()[start..];
+        let largest = ranges.iter().map(|range| range.mag()).fold(0.0, f64::max);
+        // Clearing the fraction leaves a power of two, so scaling is exact.
+        let unit = if largest > 0.0 {
+            f64::from_bits(largest.to_bits() >> 52 << 52).max(f64::MIN_POSITIVE)
+        } else {
+            1.0
+        };
+        let seasons = Seasons::find(series, calendar, settings.season);
+        let daily = calendar.slots_per_year().is_some_and(|slots| (360.0..370.0).contains(&slots));
+        let holidays = daily && seasons.cycles.contains(&7) && ranges.len() > 540;
+        let scale = |covariate: &Covariate| {
+            let values = &covariate.values[start..series.len()];
+            let hull = values
+                .iter()
+                .filter_map(|&value| Interval::point(value).ok())
+                .reduce(Interval::hull);
+            Scale::covering(hull.unwrap_or(Interval::ZERO))
+        };
+        let covariates =
+            series.known().iter().chain(series.past()).map(scale).collect::<Result<_, _>>()?;
+        let transforms =
+            [Transform::Identity].into_iter().chain(Transform::logarithm(ranges, unit)).collect();
+        let (horizon, level, known) = (settings.horizon, settings.level, series.known().len());
+        Ok(Self { horizon, level, unit, seasons, holidays, transforms, covariates, known })
+    }
+
+    pub(super) fn scaled(&self, range: Interval) -> Pair {
+        Pair::new(range.lower(), range.upper())
+            .map(|bound| (bound / self.unit).clamp(-LARGEST, LARGEST))
+    }
+
+    /// Scales the known covariates, and then any past ones.
+    pub(super) fn scaled_covariates(&self, values: impl Iterator<Item = f64>) -> Vec<f64> {
+        values
+            .zip(&self.covariates)
+            .map(|(value, scale)| scale.scale_nearest(value).clamp(-LARGEST, LARGEST))
+            .collect()
+    }
+
+    /// The share of each bound's values that its side of the enclosure is to hold.
+    pub(super) fn side_share(&self) -> f64 {
+        (1.0 + self.level) / 2.0
+    }
+
+    /// Each season, as its cycle or else the year, with its number of harmonics.
+    pub(super) fn waves(&self) -> impl Iterator<Item = (Option<usize>, usize)> {
+        let cycles =
+            self.seasons.cycles.iter().map(|&cycle| (Some(cycle), HARMONICS.min(cycle / 2)));
+        cycles.chain(self.seasons.yearly.then_some((None, HARMONICS)))
+    }
+
+    /// The cosine and the sine of each harmonic of [`waves`](Self::waves).
+    pub(super) fn calendar_terms(&self, time: Time, slot: i64) -> Vec<[f64; 2]> {
+        let mut terms = Vec::with_capacity(self.waves().map(|(_, harmonics)| harmonics).sum());
+        for (cycle, harmonics) in self.waves() {
+            let turn = cycle.map_or_else(
+                || time.year_fraction().unwrap_or(0.0),
+                |cycle| phase(slot, cycle) as f64 / cycle as f64,
+            );
+            let (sin, cos) = (TAU * turn).sin_cos();
+            let mut term = [1.0, 0.0];
+            for harmonic in 1..=harmonics {
+                term = [term[0] * cos - term[1] * sin, term[1] * cos + term[0] * sin];
+                // At half the cycle the sine is 0 in every phase, but for rounding.
+                terms.push(if cycle == Some(2 * harmonic) { [term[0], 0.0] } else { term });
+            }
+        }
+        terms
+    }
+}
+
+/// The scale on which a view sees the ranges.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Transform {
+    Identity,
+    /// ln(1 + x/knee), continued along its tangent below 0, as a positive series may turn negative.
+    Logarithm {
+        knee: f64,
+    },
+}
+
+impl Transform {
+    fn logarithm(ranges: &[Interval], unit: f64) -> Option<Self> {
+        let least = ranges.iter().map(|range| range.lower() / unit).fold(f64::MAX, f64::min);
+        let varies = |bound: fn(Interval) -> f64| {
+            let values: Vec<_> = ranges.iter().map(|&range| bound(range) / unit).collect();
+            quantile(values.clone(), 0.95) > 1.3 * quantile(values, 0.05)
+        };
+        let mean = ranges.iter().map(|range| range.mid() / unit).sum::<f64>() / ranges.len() as f64;
+        let knee = if least > 0.0 { 0.25 * least } else { 0.05 * mean };
+        let suits = least >= 0.0 && (varies(Interval::lower) || varies(Interval::upper));
+        suits.then_some(Self::Logarithm { knee: knee.max(SMALLEST) })
+    }
+
+    pub(super) fn forward(self, values: Pair) -> Pair {
+        match self {
+            Self::Identity => values,
+            Self::Logarithm { knee } => {
+                (values / knee).map(|x| if x > 0.0 { (1.0 + x).ln() } else { x })
+            }
+        }
+    }
+
+    /// The inverse. An error in a logarithm becomes a factor, so values are held below `ceiling`.
+    pub(super) fn back(self, values: Pair, ceiling: Pair) -> Pair {
+        match self {
+            Self::Identity => values,
+            Self::Logarithm { knee } => {
+                values.inf(&ceiling).map(|z| if z > 0.0 { z.exp() - 1.0 } else { z }) * knee
+            }
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! Stage 1's linear members: for each view and step, one layer of direct links.
+
+use inn_model::{Dataset, Network};
+use inn_train_bp::{NormalEquations, Ridge};
+use nalgebra::DMatrix;
+
+use super::history::{Entry, Span, Trail};
+use super::inputs::{MEMBERS, each_input, priors};
+use super::layout::Layout;
+use super::running::Pair;
+use super::{Evaluator, WARM_UP, floor_of};
+use crate::forecast::ForecastError;
+
+/// How noisy a view's rows are, which decides how much each counts.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Noise {
+    pub(super) floor: Pair,
+    pub(super) usual: Pair,
+}
+
+impl Noise {
+    pub(super) fn fit(log: &[Entry], view: usize) -> Self {
+        let changes: Vec<_> =
+            log[WARM_UP..].iter().map(|entry| entry.trails[view].change).collect();
+        let floor = floor_of(&changes, 0.1);
+        Self { floor, usual: changes.iter().sum::<Pair>() / changes.len() as f64 + floor }
+    }
+
+    fn of(&self, trail: &Trail) -> f64 {
+        (trail.change + self.floor).component_div(&self.usual).mean()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Linear {
+    pub(super) network: Network,
+    /// The network before the last refresh, which made the forecasts that are older than that.
+    pub(super) previous: Network,
+    pub(super) equations: NormalEquations,
+}
+
+impl Linear {
+    /// Fits the members of `view` for `step`. Also returns their held-out forecasts of each row
+    /// from `WARM_UP + step` on, member by member within a row.
+    pub(super) fn fit(
+        layout: &Layout,
+        log: &[Entry],
+        view: usize,
+        step: usize,
+        noise: &Noise,
+    ) -> Result<(Self, Vec<Pair>), ForecastError> {
+        let spans = (WARM_UP + step..log.len()).map(|index| Span::within(log, index, step));
+        let (rows, priors) = (spans.len(), priors(layout, Span::within(log, step, step)));
+        let (mut inputs, mut targets) =
+            (DMatrix::zeros(rows, priors[0].penalties.len()), DMatrix::zeros(rows, 2));
+        for (row, span) in spans.clone().enumerate() {
+            let (cells, mut place) = (inputs.as_mut_slice(), row);
+            each_input(layout, view, span, |_, _, value| {
+                cells[place] = value;
+                place += rows;
+            });
+            targets.set_row(row, &change(span, view).transpose());
+        }
+        let noise: Vec<_> = spans.clone().map(|span| noise.of(&span.origin.trails[view])).collect();
+        // With few rows, leaving out a quarter would judge a much worse fit than the one that is used.
+        let folds = if rows < 60 { 10 } else { 4 }.min(rows);
+        let ridge = Ridge { folds, priors, reweightings: 2 };
+        let fit = ridge.train_with_noise(&Dataset::from_points(inputs, targets)?, &noise)?;
+
+        let mut held_out = Vec::with_capacity(rows * MEMBERS);
+        for (row, span) in spans.enumerate() {
+            held_out.extend(ranges(layout, view, span, |output| fit.held_out[(row, output)]));
+        }
+        Ok((
+            Self { previous: fit.network.clone(), network: fit.network, equations: fit.equations },
+            held_out,
+        ))
+    }
+
+    /// Each member's change from the last value, by the network that was current at the origin.
+    pub(super) fn changes(
+        &self,
+        layout: &Layout,
+        view: usize,
+        span: Span<'_>,
+        stale: bool,
+        evaluator: &mut Evaluator,
+    ) -> Result<[f64; 2 * MEMBERS], ForecastError> {
+        evaluator.inputs.clear();
+        each_input(layout, view, span, |_, _, value| evaluator.inputs.push(value));
+        let outputs = evaluator.run(if stale { &self.previous } else { &self.network })?;
+        Ok(std::array::from_fn(|output| outputs[output].mid()))
+    }
+
+    /// Takes in a span whose target has come, with the inputs and outputs of [`changes`](Self::changes).
+    pub(super) fn learn(
+        &mut self,
+        view: usize,
+        span: Span<'_>,
+        noise: &Noise,
+        inputs: &[f64],
+        changes: &[f64],
+    ) {
+        let targets = change(span, view);
+        let errors = targets - Pair::new(changes[0], changes[1]);
+        // A sample too extreme to add is left out.
+        let _ = self.equations.add(
+            inputs,
+            targets.as_slice(),
+            errors.as_slice(),
+            noise.of(&span.origin.trails[view]),
+        );
+    }
+
+    /// Solves for the weights again. If rounding hides the solution, the present ones stay.
+    pub(super) fn refresh(&mut self) {
+        let solved = self.equations.solve().unwrap_or_else(|_| self.network.clone());
+        self.previous = std::mem::replace(&mut self.network, solved);
+    }
+}
+
+fn change(span: Span<'_>, view: usize) -> Pair {
+    span.target.trails[view].values[0] - span.origin.trails[view].values[0]
+}
+
+/// The members' ranges, from the `change` that each output gives.
+pub(super) fn ranges(
+    layout: &Layout,
+    view: usize,
+    span: Span<'_>,
+    change: impl Fn(usize) -> f64,
+) -> [Pair; MEMBERS] {
+    let trail = &span.origin.trails[view];
+    std::array::from_fn(|member| {
+        let value = trail.values[0] + Pair::new(change(2 * member), change(2 * member + 1));
+        layout.transforms[view].back(value, trail.peak.add_scalar(1.0))
+    })
+}

@@ -1,0 +1,332 @@
+//! The default forecaster. docs/forecasting.md describes it as a whole.
+//!
+//! A forecast is a function of a [`Span`]: what its origin's entry recorded, and what is known
+//! ahead of its target. So no forecast is stored. When a row comes, each forecast of it is made
+//! again from the log, scored, and learnt from.
+
+mod calibration;
+mod fit;
+mod hidden;
+mod history;
+mod inputs;
+mod layout;
+mod linear;
+mod margin;
+mod mixture;
+mod record;
+mod running;
+mod units;
+
+use std::fmt;
+
+use inn_model::{Network, Scratch};
+use interval_core::Interval;
+
+use super::backtest::quantile;
+use super::{ForecastError, Forecaster};
+use crate::{Calendar, Row, Time};
+use calibration::{Draft, next_widening};
+use hidden::Hidden;
+use history::{Entry, History, LAGS, MAX_VIEWS, Span};
+use layout::{Layout, SMALLEST};
+use linear::{Linear, Noise};
+use margin::{Gauge, Margin, outward_error, situation};
+use mixture::{Memory, Mixture};
+pub(super) use record::AutoRecord;
+use running::{OUTWARD, Pair};
+
+/// Rows before the first origin, which fill its lags.
+const WARM_UP: usize = LAGS - 1;
+/// The linear members are solved again after this many rows, or after the horizon if that is longer.
+const REFRESH: usize = 16;
+fn expected_memories() -> [Memory; 2] {
+    [Memory { half_life: 15.0, sharpness: 15.0 }, Memory { half_life: 200.0, sharpness: 40.0 }]
+}
+fn margin_memories() -> [Memory; 1] {
+    [Memory { half_life: 60.0, sharpness: 20.0 }]
+}
+
+/// The fewest rows that leave the last step enough held-out errors for the level.
+pub(super) fn min_rows(settings: &Forecaster) -> usize {
+    let errors = ((settings.level / (1.0 - settings.level) - 1e-9).ceil() as usize).max(10);
+    let seasons = settings.season.unwrap_or(0).saturating_mul(2);
+    errors.saturating_add(settings.horizon).saturating_add(WARM_UP).max(seasons).max(30)
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Auto {
+    layout: Layout,
+    /// Its log holds the last `horizon` rows.
+    history: History,
+    /// For each view.
+    noises: Vec<Noise>,
+    /// By step, then view.
+    linears: Vec<Linear>,
+    /// Rows since the linear members were last solved.
+    age: usize,
+    hidden: Hidden,
+    expected_mixture: Mixture,
+    /// For each view.
+    gauges: Vec<Gauge>,
+    margins: Vec<Margin>,
+    margin_mixture: Mixture,
+}
+
+impl Auto {
+    /// The expected range and the enclosure at each of `times`, from the known covariates' `future`.
+    pub(super) fn forecast(
+        &self,
+        calendar: &Calendar,
+        times: &[Time],
+        future: &[Vec<f64>],
+    ) -> Result<Vec<[[f64; 2]; 2]>, ForecastError> {
+        let origin = &self.history.log[self.layout.horizon - 1];
+        let mut evaluator = Evaluator::default();
+        let forecast = |(index, &time): (usize, &Time)| {
+            let target = self.ahead(calendar, time, future.iter().map(|values| values[index]));
+            let span = Span { origin, between: &[], target: &target, step: index + 1 };
+            let mut members = Vec::new();
+            for view in 0..self.views() {
+                let changes = self.linears[index * self.views() + view].changes(
+                    &self.layout,
+                    view,
+                    span,
+                    false,
+                    &mut evaluator,
+                )?;
+                members.extend(linear::ranges(&self.layout, view, span, |output| changes[output]));
+            }
+            let (expected, margins) = self.complete(span, &mut members, &mut evaluator)?;
+            let margin = draft(span, &margins, &self.gauges[0]).widened(origin.widenings[index]);
+            let range = expected.in_view[0];
+            Ok([range, range + margin.component_mul(&OUTWARD)]
+                .map(|bounds| (bounds * self.layout.unit).into()))
+        };
+        times.iter().enumerate().map(forecast).collect()
+    }
+
+    /// Learns from each forecast of `row`, and makes it the origin.
+    pub(super) fn push(&mut self, calendar: &Calendar, row: &Row) -> Result<(), ForecastError> {
+        let (horizon, views) = (self.layout.horizon, self.views());
+        let mut entry = self.ahead(calendar, row.time, row.known.iter().chain(&row.past).copied());
+        self.history.observe(&self.layout, &mut entry, self.layout.scaled(row.range));
+
+        let mut evaluator = Evaluator::default();
+        let (mut members, mut nearest) = (Vec::new(), Vec::new());
+        let mut widenings = self.history.log[horizon - 1].widenings.clone();
+        for (widening, step) in widenings.iter_mut().zip(1..) {
+            let span = Span::to(&entry, &self.history.log, step);
+            members.clear();
+            for (view, linear) in self.linears[(step - 1) * views..][..views].iter_mut().enumerate()
+            {
+                let changes = linear.changes(
+                    &self.layout,
+                    view,
+                    span,
+                    step > self.age + 1,
+                    &mut evaluator,
+                )?;
+                linear.learn(view, span, &self.noises[view], &evaluator.inputs, &changes);
+                members.extend(linear::ranges(&self.layout, view, span, |output| changes[output]));
+            }
+            let (expected, margins) = self.complete(span, &mut members, &mut evaluator)?;
+            let errors = outward_error(&entry, &expected, 0);
+            charge_expected(&mut self.expected_mixture, span, &members);
+            charge_margins(&mut self.margin_mixture, &self.layout, step, &margins, errors);
+            let missed = draft(span, &margins, &self.gauges[0]).miss(errors)
+                > span.origin.widenings[step - 1];
+            *widening = next_widening(*widening, missed, self.layout.level, step);
+            nearest.extend((step <= 2).then_some(expected));
+        }
+
+        observe_errors(
+            &mut self.gauges,
+            &self.history.log[horizon - 1],
+            &mut entry,
+            &nearest,
+            self.history.seen,
+        );
+        entry.expected_weights = self.expected_mixture.close_row(&expected_memories());
+        entry.margin_weights = self.margin_mixture.close_row(&margin_memories());
+        entry.widenings = widenings;
+        self.history.log.remove(0);
+        self.history.log.push(entry);
+        self.age += 1;
+        if self.age >= REFRESH.max(horizon) {
+            self.linears.iter_mut().for_each(Linear::refresh);
+            self.age = 0;
+        }
+        Ok(())
+    }
+
+    fn views(&self) -> usize {
+        self.layout.transforms.len()
+    }
+
+    fn ahead(
+        &self,
+        calendar: &Calendar,
+        time: Time,
+        covariates: impl Iterator<Item = f64>,
+    ) -> Entry {
+        let mut entry = self.history.ahead(&self.layout, calendar, time, covariates);
+        foresee_errors(&self.gauges, &mut entry);
+        entry
+    }
+
+    /// Adds the other members to the linear ones, and returns their mix and the margins around it.
+    fn complete(
+        &self,
+        span: Span<'_>,
+        members: &mut Vec<Pair>,
+        evaluator: &mut Evaluator,
+    ) -> Result<(Expected, Vec<Pair>), ForecastError> {
+        if !self.hidden.networks.is_empty() {
+            members.push(self.hidden.range(&self.layout, span, evaluator)?.unwrap_or(members[0]));
+        }
+        let expected = Expected::mix(&self.layout, span, members);
+        let mut margins = Vec::with_capacity(MAX_VIEWS + HULLS);
+        for (view, margin) in self.margins.iter().enumerate() {
+            margins.push(margin.one(
+                &self.layout,
+                situation(&self.gauges, view, span, &expected),
+                evaluator,
+            )?);
+        }
+        margins.extend(hull_margins(span, &expected));
+        Ok((expected, margins))
+    }
+}
+
+impl fmt::Display for Auto {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "auto at level {}, seasons: {}", self.layout.level, self.layout.seasons)?;
+        if self.views() > 1 {
+            f.write_str(", with logarithms")?;
+        }
+        if !self.hidden.networks.is_empty() {
+            write!(f, ", hidden units up to step {}", self.hidden.networks.len())?;
+        }
+        Ok(())
+    }
+}
+
+/// Members of the expected range that have no weights: the last range and two medians.
+const PLAIN: usize = 3;
+/// Members of the margin that have no weights: two hulls of recent ranges.
+const HULLS: usize = 2;
+
+/// Stage 1's result for one span.
+#[derive(Clone, Copy, Default)]
+struct Expected {
+    /// The expected range on each view's scale.
+    in_view: [Pair; MAX_VIEWS],
+    /// How far the fitted members lie from it, on average.
+    spread: Pair,
+}
+
+impl Expected {
+    /// Adds the plain members to the fitted ones, and mixes them all.
+    fn mix(layout: &Layout, span: Span<'_>, members: &mut Vec<Pair>) -> Self {
+        let fitted = members.len();
+        members.extend([span.origin.range, span.origin.medians[0], span.origin.medians[1]]);
+        let range = Mixture::mix(&span.origin.expected_weights, span.step, members);
+        let range = if range.x > range.y { Pair::repeat(range.mean()) } else { range };
+        let spread = members[..fitted].iter().map(|member| (member - range).abs()).sum::<Pair>()
+            / fitted as f64;
+        let mut expected = Self { spread, ..Self::default() };
+        expected
+            .in_view
+            .iter_mut()
+            .zip(&layout.transforms)
+            .for_each(|(value, transform)| *value = transform.forward(range));
+        expected
+    }
+}
+
+fn hull_margins(span: Span<'_>, expected: &Expected) -> [Pair; HULLS] {
+    span.origin
+        .hulls
+        .map(|hull| (hull - expected.in_view[0]).component_mul(&OUTWARD).sup(&Pair::zeros()))
+}
+
+/// Mixes the margins by their roots, so that a small weight on a huge one does little harm.
+fn draft(span: Span<'_>, margins: &[Pair], gauge: &Gauge) -> Draft {
+    let mut roots = [Pair::zeros(); MAX_VIEWS + HULLS];
+    roots.iter_mut().zip(margins).for_each(|(root, margin)| *root = margin.map(f64::sqrt));
+    let root = Mixture::mix(&span.origin.margin_weights, span.step, &roots[..margins.len()]);
+    Draft::new(root.component_mul(&root), gauge.size(&span.origin.errors[0]))
+}
+
+fn charge_expected(mixture: &mut Mixture, span: Span<'_>, members: &[Pair]) {
+    mixture.charge(span.step, members.iter().map(|member| (member - span.target.range).abs()));
+}
+
+/// Charges each margin its quantile loss. The hulls pay a tenth more, as they often win by luck.
+fn charge_margins(
+    mixture: &mut Mixture,
+    layout: &Layout,
+    step: usize,
+    margins: &[Pair],
+    errors: Pair,
+) {
+    let share = layout.side_share();
+    let loss = |(member, margin): (usize, &Pair)| {
+        let handicap = if member < layout.transforms.len() { 1.0 } else { 1.1 };
+        (errors - margin).map(|beyond| (share * beyond).max((share - 1.0) * beyond)) * handicap
+    };
+    mixture.charge(step, margins.iter().enumerate().map(loss));
+}
+
+fn foresee_errors(gauges: &[Gauge], entry: &mut Entry) {
+    entry
+        .phase_errors
+        .iter_mut()
+        .zip(gauges)
+        .for_each(|(errors, gauge)| *errors = gauge.profile.at(entry.slot));
+}
+
+/// Records in `entry` the errors of `nearest`, its forecasts from one row before and perhaps two.
+fn observe_errors(
+    gauges: &mut [Gauge],
+    before: &Entry,
+    entry: &mut Entry,
+    nearest: &[Expected],
+    seen: f64,
+) {
+    for (view, gauge) in gauges.iter_mut().enumerate() {
+        let errors =
+            [0, nearest.len() - 1].map(|index| outward_error(entry, &nearest[index], view));
+        entry.errors[view] =
+            gauge.observe(&before.errors[view], entry.slot, &errors[..nearest.len()], seen);
+    }
+}
+
+/// What keeps running sizes above 0: a `share` of their median, and a little of the other bound's
+/// size for a bound that never moves.
+fn floor_of(sizes: &[Pair], share: f64) -> Pair {
+    let mean = sizes.iter().sum::<Pair>().mean() / sizes.len() as f64;
+    Pair::from_fn(|side, _| {
+        share * quantile(sizes.iter().map(|size| size[side]).collect(), 0.5)
+            + 1e-3 * mean
+            + SMALLEST
+    })
+}
+
+/// Room to run networks on points.
+#[derive(Default)]
+struct Evaluator {
+    inputs: Vec<f64>,
+    points: Vec<Interval>,
+    scratch: Scratch,
+}
+
+impl Evaluator {
+    fn run(&mut self, network: &Network) -> Result<&[Interval], inn_model::Error> {
+        self.points.clear();
+        self.points.extend(
+            self.inputs.iter().map(|&input| Interval::point(input).unwrap_or(Interval::ENTIRE)),
+        );
+        network.predict_one(&self.points, &mut self.scratch)
+    }
+}

@@ -1,0 +1,252 @@
+//! Finding the cycles of a series.
+//!
+//! Each test runs on *innovations*: what a channel's last value does not explain of its next one.
+//! Those are near enough to independent that an F-test holds, on a random walk as on white noise.
+
+use std::f64::consts::TAU;
+use std::fmt;
+
+use interval_core::Interval;
+use nalgebra::{DVector, DVectorView};
+
+use crate::{Calendar, Series, Time};
+
+/// The newest rows that are searched, unless a calendar's cycle needs more.
+const ROWS: usize = 8192;
+/// A cycle must come round this often.
+const ROUNDS: f64 = 2.5;
+/// Standard scores that a cycle must reach. The calendar names few cycles, and of monthly data a
+/// year is expected; any other cycle is the best of hundreds.
+const CALENDAR_SCORE: f64 = 2.75;
+const YEAR_SCORE: f64 = 1.75;
+const SEARCH_SCORE: f64 = 5.0;
+/// The longest cycle to search for, and the slots that its search reads.
+const LONGEST: usize = 400;
+const SEARCH_SLOTS: usize = 3 * LONGEST;
+/// With more slots than this in a year, the year is a smooth wave rather than a list of phases.
+const FINE_YEAR: f64 = 20.0;
+pub(super) const MAX_CYCLES: usize = 2;
+
+/// The cycles that a series repeats.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Seasons {
+    /// Up to two lengths in rows, rising. A skipped row counts.
+    pub cycles: Vec<usize>,
+    /// Whether it follows the time of year. In monthly or quarterly data that is among `cycles`.
+    pub yearly: bool,
+}
+
+/// The seasons that the default forecaster finds in `series`.
+pub fn seasons(series: &Series) -> Seasons {
+    Seasons::find(series, &Calendar::infer(series.times()), None)
+}
+
+impl Seasons {
+    pub(super) fn find(series: &Series, calendar: &Calendar, given: Option<usize>) -> Self {
+        let mut seasons = Self::default();
+        let start = series.len().saturating_sub(ROWS);
+        let (times, ranges) = (&series.times()[start..], &series.ranges()[start..]);
+        if given == Some(1) || ranges.len() < 8 {
+            return seasons;
+        }
+        let mut evidence = Evidence::new(times, ranges, calendar);
+        let year = calendar.slots_per_year().unwrap_or(0.0);
+        let is_year = |cycle: usize| (cycle as f64 - year).abs() <= 0.03 * year;
+
+        if year > FINE_YEAR {
+            let spanned = evidence.slots[evidence.slots.len() - 1] as f64 >= 1.2 * year;
+            seasons.yearly = spanned && evidence.remove_year(&times[1..]) > YEAR_SCORE
+                || given.is_some_and(is_year);
+        }
+        let named = calendar
+            .cycles()
+            .into_iter()
+            .map(|cycle| (cycle, if is_year(cycle) { YEAR_SCORE } else { CALENDAR_SCORE }));
+        let named = named.filter(|&(cycle, _)| ROUNDS * cycle as f64 <= ranges.len() as f64);
+        for (cycle, least) in given.map(|cycle| (cycle, f64::MIN)).into_iter().chain(named) {
+            seasons.offer(cycle, least, is_year(cycle), &mut evidence);
+        }
+        // Only the level shows a cycle that the calendar does not name.
+        evidence.channels.truncate(3);
+        while let Some(cycle) = evidence.likeliest_cycle() {
+            if !seasons.offer(cycle, SEARCH_SCORE, is_year(cycle), &mut evidence) {
+                break;
+            }
+        }
+        seasons.cycles.sort_unstable();
+        seasons
+    }
+
+    /// Takes `cycle` if it is new, there is room, and its score reaches `least`.
+    fn offer(&mut self, cycle: usize, least: f64, is_year: bool, evidence: &mut Evidence) -> bool {
+        let known = self.cycles.contains(&cycle) || self.yearly && is_year;
+        let taken = !known && self.cycles.len() < MAX_CYCLES && evidence.score(cycle) >= least;
+        if taken {
+            evidence.remove_cycle(cycle);
+            self.cycles.push(cycle);
+        }
+        taken
+    }
+}
+
+/// For example "7 rows and yearly", or "none".
+impl fmt::Display for Seasons {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let cycles = self.cycles.iter().map(|cycle| format!("{cycle} rows"));
+        let parts: Vec<_> = cycles.chain(self.yearly.then(|| "yearly".to_owned())).collect();
+        f.write_str(&if parts.is_empty() { "none".to_owned() } else { parts.join(" and ") })
+    }
+}
+
+struct Evidence {
+    /// For each innovation, its slot counted from the first.
+    slots: Vec<usize>,
+    /// The innovations of the low, the high, the width and the size of the centre's moves, each
+    /// with mean 0 and at first with variance 1 or 0.
+    channels: Vec<DVector<f64>>,
+}
+
+impl Evidence {
+    fn new(times: &[Time], ranges: &[Interval], calendar: &Calendar) -> Self {
+        let first = calendar.position(times[1]);
+        let slots = times[1..]
+            .iter()
+            .map(|&time| calendar.position(time).abs_diff(first) as usize)
+            .collect();
+        let unit = ranges.iter().map(|range| range.mag()).fold(f64::MIN_POSITIVE, f64::max);
+        let bound = |bound: fn(Interval) -> f64| {
+            DVector::from_iterator(ranges.len(), ranges.iter().map(|&range| bound(range) / unit))
+        };
+        let (low, high) = (bound(Interval::lower), bound(Interval::upper));
+        let moves = innovations(&(&low + &high)).abs();
+        let channels = [innovations(&low), innovations(&high), innovations(&(high - low)), moves];
+        Self { slots, channels: channels.into_iter().map(standardised).collect() }
+    }
+
+    /// The best channel's score for having a mean of its own in each phase of `cycle`.
+    fn score(&self, cycle: usize) -> f64 {
+        let phases = self.phases(cycle);
+        let score = |channel: &DVector<f64>| {
+            let sums = phase_sums(&phases, channel, cycle);
+            let seen = sums.iter().filter(|(_, count)| *count > 0.0);
+            let explained = seen.clone().map(|(sum, count)| sum * sum / count).sum();
+            standard_score(explained, seen.count() - 1, channel)
+        };
+        self.channels.iter().map(score).fold(f64::MIN, f64::max)
+    }
+
+    fn remove_cycle(&mut self, cycle: usize) {
+        let phases = self.phases(cycle);
+        for channel in &mut self.channels {
+            let sums = phase_sums(&phases, channel, cycle);
+            channel
+                .iter_mut()
+                .zip(&phases)
+                .for_each(|(value, &phase)| *value -= sums[phase].0 / sums[phase].1);
+        }
+    }
+
+    fn phases(&self, cycle: usize) -> Vec<usize> {
+        self.slots.iter().map(|slot| slot % cycle).collect()
+    }
+
+    /// Takes two yearly harmonics out of each channel, and returns the best channel's score for them.
+    fn remove_year(&mut self, times: &[Time]) -> f64 {
+        let turns: Vec<_> = times
+            .iter()
+            .map(|time| (TAU * time.year_fraction().unwrap_or(0.0)).sin_cos())
+            .collect();
+        let shapes: [fn(f64, f64) -> f64; 4] =
+            [|s, _| s, |_, c| c, |s, c| s * c, |s, c| c * c - s * s];
+        let waves = shapes.map(|shape| {
+            standardised(DVector::from_iterator(
+                turns.len(),
+                turns.iter().map(|&(s, c)| shape(s, c)),
+            ))
+        });
+        let score = |channel: &mut DVector<f64>| {
+            let whole = channel.clone();
+            for wave in &waves {
+                channel.axpy(-channel.dot(wave) / wave.len() as f64, wave, 1.0);
+            }
+            standard_score(whole.norm_squared() - channel.norm_squared(), waves.len(), &whole)
+        };
+        self.channels.iter_mut().map(score).fold(f64::MIN, f64::max)
+    }
+
+    /// Of the three highest peaks of the autocorrelation and their divisors, the best by score.
+    fn likeliest_cycle(&self) -> Option<usize> {
+        let last = *self.slots.last()?;
+        let mut grid = DVector::zeros(SEARCH_SLOTS.min(last + 1));
+        for (index, slot) in self.slots.iter().enumerate() {
+            if let Some(value) = grid.get_mut(last - slot) {
+                *value = self.channels[0][index] + self.channels[1][index];
+            }
+        }
+        let longest = LONGEST.min((self.slots.len().min(grid.len()) as f64 / ROUNDS) as usize);
+        let part = |start: usize, lag: usize| -> DVectorView<'_, f64> {
+            grid.rows(start, grid.len().saturating_sub(lag))
+        };
+        let products: Vec<f64> =
+            (0..grid.len().min(longest + 2)).map(|lag| part(0, lag).dot(&part(lag, lag))).collect();
+        // A cycle that could pass the test raises the autocorrelation by more than noise does.
+        let least = 2.0 * products[0] / (grid.len() as f64).sqrt();
+        let is_peak =
+            |&lag: &usize| products[lag] > products[lag - 1].max(products[lag + 1]).max(least);
+        let mut peaks: Vec<_> = (2..products.len() - 1).filter(is_peak).collect();
+        peaks.sort_by(|&a, &b| products[b].total_cmp(&products[a]));
+        peaks.truncate(3);
+        let cycles = (2..products.len()).filter(|&cycle| {
+            products[cycle] > least / 2.0 && peaks.iter().any(|peak| peak % cycle == 0)
+        });
+        cycles
+            .map(|cycle| (self.score(cycle), cycle))
+            .max_by(|a, b| a.0.total_cmp(&b.0))
+            .map(|(_, cycle)| cycle)
+    }
+}
+
+/// The residuals of regressing each value on the one before, with outliers clipped.
+fn innovations(values: &DVector<f64>) -> DVector<f64> {
+    let centred = |start: usize| {
+        let part = values.rows(start, values.len() - 1);
+        part.add_scalar(-part.mean())
+    };
+    let (before, after) = (centred(0), centred(1));
+    let slope = before.dot(&after) / (before.norm_squared() + f64::MIN_POSITIVE);
+    // A negative slope is itself the mark of a short cycle.
+    let residuals = after - before * slope.max(0.0);
+    let limit = 4.0 * residuals.abs().mean();
+    residuals.map(|residual| residual.clamp(-limit, limit))
+}
+
+/// Mean 0 and variance 1; all 0 where only rounding errors vary in values of at most 1.
+fn standardised(values: DVector<f64>) -> DVector<f64> {
+    let centred = values.add_scalar(-values.mean());
+    let spread = centred.norm() / (centred.len() as f64).sqrt();
+    if spread > 1e-12 { centred / spread } else { centred * 0.0 }
+}
+
+/// The sum and the number of the values in each phase.
+fn phase_sums(phases: &[usize], values: &DVector<f64>, cycle: usize) -> Vec<(f64, f64)> {
+    let mut sums = vec![(0.0, 0.0); cycle];
+    for (&phase, value) in phases.iter().zip(values.as_slice()) {
+        sums[phase] = (sums[phase].0 + value, sums[phase].1 + 1.0);
+    }
+    sums
+}
+
+/// The F-test of `terms` that explain this much of `channel`'s squares, as a standard normal score
+/// by Paulson's cube-root approximation.
+fn standard_score(explained: f64, terms: usize, channel: &DVector<f64>) -> f64 {
+    let free = channel.len().saturating_sub(terms + 1);
+    if terms == 0 || free == 0 {
+        return f64::MIN;
+    }
+    // The floor keeps what is left of an exact pattern from passing for another.
+    let left = (channel.norm_squared() - explained).max(1e-6 * channel.len() as f64);
+    let root = (explained.max(0.0) / terms as f64 / (left / free as f64)).cbrt();
+    let (above, below) = (2.0 / (9.0 * terms as f64), 2.0 / (9.0 * free as f64));
+    ((1.0 - below) * root - (1.0 - above)) / (above + below * root * root).sqrt()
+}
