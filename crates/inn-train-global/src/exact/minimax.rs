@@ -37,7 +37,7 @@ enum Constraint {
     Ceiling(usize),
 }
 
-/// The constraints in use. They carry over from one sign case to the next.
+/// The constraints in use, sorted. They carry over from one sign case to the next.
 #[derive(Default)]
 pub(super) struct WorkingSet(Vec<Constraint>);
 
@@ -93,13 +93,12 @@ impl WorkingSet {
         let (rows, mut offsets) = design.rows(&self.0.iter().map(index).collect::<Vec<_>>());
         let t = rows.ncols();
         let mut rows = rows.insert_column(t, 0.0);
-        for (row, constraint) in self.0.iter().enumerate() {
-            if let Constraint::Ceiling(_) = constraint {
-                rows.row_mut(row).neg_mut();
-                rows[(row, t)] = 1.0;
-                offsets[row] = -offsets[row];
-            }
-        }
+        // The set is sorted, so the ceilings come last. Their rows are t − d.
+        let floors =
+            self.0.partition_point(|constraint| matches!(constraint, Constraint::Floor(_)));
+        rows.view_range_mut(floors.., ..t).neg_mut();
+        rows.view_range_mut(floors.., t..).fill(1.0);
+        offsets.rows_range_mut(floors..).neg_mut();
         Program {
             rows,
             offsets,
@@ -141,5 +140,6 @@ impl WorkingSet {
         let mut ranked: Vec<_> = slacks.iter().zip(&self.0).collect();
         ranked.sort_by(|left, right| left.0.total_cmp(right.0));
         self.0 = ranked.into_iter().take(count).map(|(_, &constraint)| constraint).collect();
+        self.0.sort_unstable();
     }
 }

@@ -11,13 +11,15 @@
 //! and slack·price = 0 throughout. Newton's method aims each product at a small target instead.
 //! Eliminating all but x leaves normal equations with one row for each variable.
 
+use std::iter::zip;
+
 use nalgebra::DVector;
 
 use super::Program;
 use super::algebra::{Factor, times, transposed_times};
 
 /// The least slack at the start, for data of order one.
-const START_SLACK: f64 = 0.3;
+const START_SLACK: f64 = 0.1;
 /// Where a variable starts if it cannot start at zero.
 const START_OFFSET: f64 = 0.01;
 /// Refinement is not needed while slack·price sums to more than this.
@@ -25,32 +27,30 @@ const ROUGH: f64 = 1e-3;
 /// How far a step may go towards the nearest zero of a slack or a price.
 const STEP_SHARE: f64 = 0.999;
 
-/// One number for each of s, e, p and q.
-type Parts = [DVector<f64>; 4];
-
 pub(super) struct Iterate<'a> {
     program: &'a Program,
-    point: DVector<f64>,
-    slacks: Parts,
-    prices: Parts,
+    pub(super) point: DVector<f64>,
     /// Ax − b.
-    deviations: DVector<f64>,
+    pub(super) deviations: DVector<f64>,
     /// y.
-    slopes: DVector<f64>,
+    pub(super) slopes: DVector<f64>,
     /// c + Aᵀy.
-    gradient: DVector<f64>,
+    pub(super) gradient: DVector<f64>,
+    pairs: Pairs,
 }
 
-/// A change of the slacks and their prices. The point changes as p does.
-struct Direction {
-    slacks: Parts,
-    prices: Parts,
+/// Slacks and their prices, or a change of them. Each holds every s, then every e, p and q.
+struct Pairs {
+    slacks: DVector<f64>,
+    prices: DVector<f64>,
 }
 
 /// What the two Newton steps of an iteration share.
 struct Linearised {
-    /// z(e) + curvature·e.
-    stiffness: DVector<f64>,
+    /// The reciprocals of z(s), z(e) + curvature·e, p and q.
+    reciprocals: Vec<f64>,
+    /// Those, times s, e, z(p) and z(q).
+    ratios: Vec<f64>,
     /// How much each slope changes with its deviation.
     weights: DVector<f64>,
     /// The same for the box.
@@ -67,146 +67,163 @@ impl<'a> Iterate<'a> {
         let deviations = program.deviations(&point);
         // Curvature raises the price of e, so e starts small enough to keep their product even.
         let most_outside = (product / cost.curvature).sqrt();
-        let s = deviations.map(|d| d.max(0.0) + START_SLACK);
-        let e = deviations.map(|d| (START_SLACK - d.min(0.0)).min(most_outside));
+
+        let s = deviations.iter().map(|d| (d.max(0.0) + START_SLACK, price));
+        let e = deviations.iter().map(|d| (START_SLACK - d.min(0.0)).min(most_outside));
         let (p, q) = (&point - &program.lower, &program.upper - &point);
-        let prices = [
-            s.map(|_| price),
-            e.map(|e| price + cost.curvature * e),
-            p.map(|p| product / p),
-            q.map(|q| product / q),
-        ];
-        Self::new(program, point, [s, e, p, q], prices)
+        let (slacks, prices): (Vec<f64>, Vec<f64>) = s
+            .chain(e.map(|e| (e, price + cost.curvature * e)))
+            .chain(p.iter().chain(&q).map(|&distance| (distance, product / distance)))
+            .unzip();
+        Self::new(program, Pairs { slacks: slacks.into(), prices: prices.into() })
     }
 
-    fn new(program: &'a Program, point: DVector<f64>, slacks: Parts, prices: Parts) -> Self {
+    fn new(program: &'a Program, pairs: Pairs) -> Self {
         let cost = program.cost;
+        let ([_, e, p, _], [zs, ..]) = pairs.parts(program);
+        let point = vector(
+            zip(p, zip(&program.lower, &program.upper))
+                .map(|(p, (lower, upper))| upper.min(lower + p)),
+        );
         // Rounding must not push a slope beyond those that the cost takes.
-        let slopes = prices[0].zip_map(&slacks[1], |price, e| {
-            (cost.inside - price).max(-cost.outside - cost.curvature * e)
-        });
-        let deviations = program.deviations(&point);
+        let slopes = vector(
+            zip(zs, e).map(|(zs, e)| (cost.inside - zs).max(-cost.outside - cost.curvature * e)),
+        );
         let gradient = transposed_times(&program.rows, &slopes) + &program.slopes;
-        Self { program, point, slacks, prices, deviations, slopes, gradient }
-    }
-
-    pub(super) fn point(&self) -> &DVector<f64> {
-        &self.point
-    }
-
-    pub(super) fn deviations(&self) -> &DVector<f64> {
-        &self.deviations
-    }
-
-    pub(super) fn slopes(&self) -> &DVector<f64> {
-        &self.slopes
-    }
-
-    pub(super) fn gradient(&self) -> &DVector<f64> {
-        &self.gradient
+        Self { program, deviations: program.deviations(&point), point, slopes, gradient, pairs }
     }
 
     /// Σ slack·price, which is the gap between the two bounds once all equations hold.
     pub(super) fn complementarity(&self) -> f64 {
-        inner(&self.slacks, &self.prices)
+        self.pairs.slacks.dot(&self.pairs.prices)
     }
 
     /// Takes one predictor-corrector step, or returns `None` if the arithmetic has broken down.
-    pub(super) fn step(&mut self) -> Option<()> {
+    pub(super) fn step(self) -> Option<Self> {
         let system = self.linearise();
-        let products = parts(|k| self.slacks[k].component_mul(&self.prices[k]));
-        let predictor = self.direction(&system, &parts(|k| -&products[k]), false);
-
-        let (slacks, prices) = self.moved(&predictor, 1.0);
         let now = self.complementarity();
-        let count: usize = self.slacks.iter().map(DVector::len).sum();
-        let target = (inner(&slacks, &prices) / now).powi(3) * now / count as f64;
-        let wanted = parts(|k| {
-            let (slack, price) = (&predictor.slacks[k], &predictor.prices[k]);
-            products[k].zip_zip_map(slack, price, |now, slack, price| target - now - slack * price)
-        });
-        let (slacks, prices) =
-            self.moved(&self.direction(&system, &wanted, now < ROUGH), STEP_SHARE);
-        if !inner(&slacks, &prices).is_finite() {
-            return None;
-        }
-        let point = (&self.program.lower + &slacks[2]).inf(&self.program.upper);
-        *self = Self::new(self.program, point, slacks, prices);
-        Some(())
+        let (slacks, prices) = (self.pairs.slacks.as_slice(), self.pairs.prices.as_slice());
+        let mut wanted: Vec<f64> =
+            zip(slacks, prices).map(|(slack, price)| -slack * price).collect();
+        let predictor = self.direction(&system, wanted.clone(), false);
+
+        // The further the predictor gets, the lower the corrector aims.
+        let second_order = predictor.slacks.component_mul(&predictor.prices);
+        let reached = self.moved(predictor, 1.0);
+        let target =
+            (reached.slacks.dot(&reached.prices) / now).powi(3) * now / wanted.len() as f64;
+        zip(&mut wanted, second_order.as_slice())
+            .for_each(|(wanted, error)| *wanted += target - error);
+        let corrector = self.direction(&system, wanted, now < ROUGH);
+
+        let next = Self::new(self.program, self.moved(corrector, STEP_SHARE));
+        next.complementarity().is_finite().then_some(next)
     }
 
     fn linearise(&self) -> Linearised {
-        let ([s, e, p, q], [zs, ze, zp, zq]) = (&self.slacks, &self.prices);
-        let stiffness = ze + e * self.program.cost.curvature;
-        let weights = s.component_div(zs).zip_zip_map(e, &stiffness, |s, e, z| z / (s * z + e));
-        let ridge = zp.component_div(p) + zq.component_div(q);
-        let factor = Factor::new(&self.program.rows, &weights, &ridge);
-        Linearised { stiffness, weights, ridge, factor }
+        let program = self.program;
+        let ([s, e, p, q], [zs, ze, zp, zq]) = self.pairs.parts(program);
+        let mut reciprocals = [zs, ze, p, q].concat();
+        zip(&mut reciprocals[e.len()..], e).for_each(|(ze, e)| *ze += program.cost.curvature * e);
+        reciprocals.iter_mut().for_each(|value| *value = value.recip());
+        let mut ratios = [s, e, zp, zq].concat();
+        zip(&mut ratios, &reciprocals).for_each(|(ratio, reciprocal)| *ratio *= reciprocal);
+
+        let [rs, re, rp, rq] = parts(&ratios, program);
+        let weights = vector(zip(rs, re).map(|(rs, re)| (rs + re).recip()));
+        let ridge = vector(zip(rp, rq).map(|(rp, rq)| rp + rq));
+        let factor = Factor::new(&program.rows, &weights, &ridge);
+        Linearised { reciprocals, ratios, weights, ridge, factor }
     }
 
     /// The Newton step that changes each product slack·price by `wanted`.
     ///
     /// Late in a run the weights span twenty orders of magnitude, and a plain solve leaves an error
     /// in c + Aᵀy that spoils the lower bound. `refine` solves once more, for that error.
-    fn direction(&self, system: &Linearised, wanted: &Parts, refine: bool) -> Direction {
-        let rows = &self.program.rows;
-        let ([s, e, p, q], [zs, _, zp, zq], [ws, we, wp, wq]) =
-            (&self.slacks, &self.prices, wanted);
-        let shift =
-            &self.deviations - s + e - ws.component_div(zs) + we.component_div(&system.stiffness);
-        let right = wp.component_div(p) - wq.component_div(q) + zp - zq - &self.gradient;
+    fn direction(&self, system: &Linearised, mut wanted: Vec<f64>, refine: bool) -> Pairs {
+        let program = self.program;
+        zip(&mut wanted, &system.reciprocals)
+            .for_each(|(wanted, reciprocal)| *wanted *= reciprocal);
+        let ([s, e, ..], [.., zp, zq]) = self.pairs.parts(program);
+        let ([ws, we, wp, wq], [rs, re, rp, rq]) =
+            (parts(&wanted, program), parts(&system.ratios, program));
+        let (deviations, weights) = (self.deviations.as_slice(), system.weights.as_slice());
 
-        let mut dx = DVector::zeros(p.len());
-        let mut dy = shift.component_mul(&system.weights);
+        let mut dx = DVector::zeros(zp.len());
+        let mut dy = vector(
+            (0..s.len()).map(|i| weights[i] * (deviations[i] - s[i] + e[i] - ws[i] + we[i])),
+        );
         for _ in 0..=usize::from(refine) {
-            let error = &right - transposed_times(rows, &dy) - system.ridge.component_mul(&dx);
+            let mut error = transposed_times(&program.rows, &dy);
+            for (j, error) in error.iter_mut().enumerate() {
+                *error = wp[j] - wq[j] + zp[j]
+                    - zq[j]
+                    - self.gradient[j]
+                    - system.ridge[j] * dx[j]
+                    - *error;
+            }
             let correction = system.factor.solve(error);
-            dy += times(rows, &correction).component_mul(&system.weights);
+            let change = times(&program.rows, &correction);
+            zip(dy.as_mut_slice(), zip(weights, change.as_slice()))
+                .for_each(|(dy, (w, d))| *dy += w * d);
             dx += correction;
         }
 
-        let ds = (s.component_mul(&dy) + ws).component_div(zs);
-        let de = (we - e.component_mul(&dy)).component_div(&system.stiffness);
-        let dze = &de * self.program.cost.curvature + &dy;
-        let dzp = (wp - zp.component_mul(&dx)).component_div(p);
-        let dzq = (wq + zq.component_mul(&dx)).component_div(q);
-        Direction { slacks: [ds, de, dx.clone(), -dx], prices: [-dy, dze, dzp, dzq] }
+        let (dx, dy) = (dx.as_slice(), dy.as_slice());
+        let (mut slacks, mut prices) =
+            (Vec::with_capacity(wanted.len()), Vec::with_capacity(wanted.len()));
+        slacks.extend(zip(ws, zip(rs, dy)).map(|(w, (r, dy))| w + r * dy));
+        slacks.extend(zip(we, zip(re, dy)).map(|(w, (r, dy))| w - r * dy));
+        prices.extend(dy.iter().map(|dy| -dy));
+        prices
+            .extend(zip(&slacks[dy.len()..], dy).map(|(de, dy)| program.cost.curvature * de + dy));
+        slacks.extend(dx.iter().copied().chain(dx.iter().map(|dx| -dx)));
+        prices.extend(zip(wp, zip(rp, dx)).map(|(w, (r, dx))| w - r * dx));
+        prices.extend(zip(wq, zip(rq, dx)).map(|(w, (r, dx))| w + r * dx));
+        Pairs { slacks: slacks.into(), prices: prices.into() }
     }
 
     /// Slacks and prices after a whole step, or after `share` of the way to the nearest zero.
-    fn moved(&self, direction: &Direction, share: f64) -> (Parts, Parts) {
-        let mut primal = step_length(&self.slacks, &direction.slacks, share);
-        let mut dual = step_length(&self.prices, &direction.prices, share);
+    fn moved(&self, mut step: Pairs, share: f64) -> Pairs {
+        let mut primal = step_length(&self.pairs.slacks, &step.slacks, share);
+        let mut dual = step_length(&self.pairs.prices, &step.prices, share);
         if self.program.cost.curvature > 0.0 {
             // Curvature ties the price of e to e itself, so both must move alike.
             primal = primal.min(dual);
             dual = primal;
         }
-        let along = |from: &Parts, by: &Parts, length: f64| {
-            parts(|k| from[k].zip_map(&by[k], |from, by| from + length * by))
+        let along = |step: &mut DVector<f64>, from: &DVector<f64>, length: f64| {
+            zip(step.as_mut_slice(), from.as_slice())
+                .for_each(|(step, from)| *step = from + length * *step);
         };
-        (
-            along(&self.slacks, &direction.slacks, primal),
-            along(&self.prices, &direction.prices, dual),
-        )
+        along(&mut step.slacks, &self.pairs.slacks, primal);
+        along(&mut step.prices, &self.pairs.prices, dual);
+        step
     }
 }
 
-fn parts(part: impl FnMut(usize) -> DVector<f64>) -> Parts {
-    std::array::from_fn(part)
+impl Pairs {
+    fn parts(&self, program: &Program) -> ([&[f64]; 4], [&[f64]; 4]) {
+        (parts(self.slacks.as_slice(), program), parts(self.prices.as_slice(), program))
+    }
 }
 
-fn inner(left: &Parts, right: &Parts) -> f64 {
-    left.iter().zip(right).map(|(left, right)| left.dot(right)).sum()
+/// The numbers that belong to s, e, p and q.
+fn parts<'a>(values: &'a [f64], program: &Program) -> [&'a [f64]; 4] {
+    let (rows, variables) = program.rows.shape();
+    let (of_rows, of_box) = values.split_at(2 * rows);
+    [&of_rows[..rows], &of_rows[rows..], &of_box[..variables], &of_box[variables..]]
 }
 
-fn step_length(values: &Parts, changes: &Parts, share: f64) -> f64 {
+fn vector(values: impl Iterator<Item = f64>) -> DVector<f64> {
+    DVector::from_vec(values.collect())
+}
+
+fn step_length(values: &DVector<f64>, changes: &DVector<f64>, share: f64) -> f64 {
     let mut length = 1.0 / share;
-    for (values, changes) in values.iter().zip(changes) {
-        for (value, change) in values.as_slice().iter().zip(changes.as_slice()) {
-            if value + length * change < 0.0 {
-                length = -value / change;
-            }
+    for (value, change) in zip(values.as_slice(), changes.as_slice()) {
+        if value + length * change < 0.0 {
+            length = -value / change;
         }
     }
     share * length

@@ -68,23 +68,24 @@ impl Program {
     /// Runs Mehrotra's predictor-corrector method. A failure shows as a gap that stays open.
     pub(crate) fn solve(&self, effort: Effort) -> Solution {
         let mut iterate = Iterate::start(self);
-        let mut best =
-            Solution { point: iterate.point().clone(), value: f64::INFINITY, bound: 0.0 };
+        let mut best = Solution { point: iterate.point.clone(), value: f64::INFINITY, bound: 0.0 };
         for iteration in 0..=effort.iterations {
-            let value = self.objective(iterate.point(), iterate.deviations());
+            let value = self.objective(&iterate.point, &iterate.deviations);
             if value < best.value {
                 best.value = value;
-                best.point.copy_from(iterate.point());
+                best.point.copy_from(&iterate.point);
             }
-            best.bound = best.bound.max(self.lower_bound(iterate.slopes(), iterate.gradient()));
+            best.bound = best.bound.max(self.lower_bound(&iterate.slopes, &iterate.gradient));
 
             let gap = effort.gap * best.value.max(1.0);
             let done = best.value - best.bound <= gap
                 || best.bound >= effort.cutoff
                 || iterate.complementarity() <= STALLED * gap;
-            if done || iteration == effort.iterations || iterate.step().is_none() {
+            if done || iteration == effort.iterations {
                 break;
             }
+            let Some(next) = iterate.step() else { break };
+            iterate = next;
         }
         best
     }
@@ -95,12 +96,13 @@ impl Program {
     }
 
     fn objective(&self, point: &DVector<f64>, deviations: &DVector<f64>) -> f64 {
-        self.slopes.dot(point) + deviations.iter().map(|&d| self.cost.of(d)).sum::<f64>()
+        self.slopes.dot(point) + deviations.as_slice().iter().map(|&d| self.cost.of(d)).sum::<f64>()
     }
 
     /// The bound of the module's formula, where `gradient` is c + Aᵀ`slopes`.
     fn lower_bound(&self, slopes: &DVector<f64>, gradient: &DVector<f64>) -> f64 {
-        let conjugates: f64 = slopes.iter().map(|&slope| self.cost.conjugate(slope)).sum();
+        let conjugates: f64 =
+            slopes.as_slice().iter().map(|&slope| self.cost.conjugate(slope)).sum();
         let corner = gradient.zip_zip_map(&self.lower, &self.upper, |g, lower, upper| {
             g * if g > 0.0 { lower } else { upper }
         });
