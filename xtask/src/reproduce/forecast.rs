@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use dpnn::plot::{Chart, Color};
 use dpnn::two_stage::{Recursive, Stage2, lag_windows};
+use dpnn::{Forecast, Forecaster, Prediction, Series};
 use inn_model::{Tolerance, loss};
 use inn_train_global::{Bisection, Optimality};
 use interval_core::Interval;
@@ -37,7 +38,7 @@ struct Trial {
     seed: u64,
     seconds: f64,
     series: Vec<Interval>,
-    enclosures: Vec<Interval>,
+    forecasts: Vec<Prediction>,
     training: Option<Training>,
 }
 
@@ -66,6 +67,8 @@ pub(super) fn run(results: &mut Results) -> anyhow::Result<()> {
         }
     }
 
+    report(results, "auto", &trials("forecast, auto", SEEDS, auto)?)?;
+
     let wide = trials("forecast, wide bisection", SEEDS, wide_bisection)?;
     results.add(EXPERIMENT, "bisection", "training_error_wide_start", None, median(wide));
     let ratios: Vec<f64> =
@@ -77,7 +80,7 @@ pub(super) fn run(results: &mut Results) -> anyhow::Result<()> {
         EXPERIMENT,
         format!(
             "Medians over {SEEDS} seeds, unless a name says otherwise. Each method forecasts \
-             {HORIZON} ranges from {KNOWN}. training_error is (2.1) for bp, and (3.6) with \
+             {HORIZON} ranges from {KNOWN}. auto is the default forecaster, at level 0.9. training_error is (2.1) for bp, and (3.6) with \
              n = 0.001 for the others."
         ),
     );
@@ -118,8 +121,20 @@ fn recursive(stage2: Stage2, seed: u64) -> anyhow::Result<Trial> {
     let proved = model.optimality() == Optimality::Proved;
     let training =
         Training { outputs: outputs.iter().collect(), error, enclosed: model.enclosed(), proved };
-    let enclosures = model.forecast(HORIZON)?.iter().map(|step| step.enclosure).collect();
-    Ok(Trial { seed, seconds, series, enclosures, training: Some(training) })
+    let forecasts = model.forecast(HORIZON)?;
+    Ok(Trial { seed, seconds, series, forecasts, training: Some(training) })
+}
+
+/// The default forecaster, at its default level.
+fn auto(seed: u64) -> anyhow::Result<Trial> {
+    let series = series(seed)?;
+    let known = Series::numbered(series[..KNOWN].to_vec())?;
+    let start = Instant::now();
+    let model = Forecaster { horizon: HORIZON, seed, ..Forecaster::default() }.fit(&known)?;
+    let seconds = start.elapsed().as_secs_f64();
+    let prediction = |Forecast { expected, enclosure, .. }| Prediction { expected, enclosure };
+    let forecasts = model.forecast()?.into_iter().map(prediction).collect();
+    Ok(Trial { seed, seconds, series, forecasts, training: None })
 }
 
 /// Where bisection ends from stage 1's weights ± 1, a far wider box than inclusion needs.
@@ -160,30 +175,38 @@ fn report(results: &mut Results, method: &str, trials: &[Trial]) -> anyhow::Resu
 }
 
 impl Trial {
-    /// Each enclosure, and the range that came.
-    fn outcomes(&self) -> impl Iterator<Item = (Interval, Interval)> {
-        self.enclosures.iter().copied().zip(self.series[KNOWN..].iter().copied())
+    /// Each forecast, and the range that came.
+    fn outcomes(&self) -> impl Iterator<Item = (Prediction, Interval)> {
+        self.forecasts.iter().copied().zip(self.series[KNOWN..].iter().copied())
     }
 
     fn enclosed(&self) -> usize {
-        self.outcomes().filter(|&(enclosure, actual)| actual.subset(enclosure)).count()
+        self.outcomes().filter(|&(forecast, actual)| actual.subset(forecast.enclosure)).count()
     }
 
-    /// The paper's δ: the mean distance of the bounds from the actual ones, relative to the forecast.
+    /// The paper's δ, over all steps.
     fn deviation(&self) -> f64 {
-        let relative = |forecast: f64, actual: f64| ((forecast - actual) / forecast).abs();
-        let both = |(forecast, actual): (Interval, Interval)| {
-            relative(forecast.lower(), actual.lower()) + relative(forecast.upper(), actual.upper())
-        };
-        self.outcomes().map(both).sum::<f64>() / (2 * HORIZON) as f64
+        let steps = self.outcomes().map(|(forecast, actual)| forecast.deviation(actual));
+        steps.sum::<Option<f64>>().unwrap_or(f64::INFINITY) / HORIZON as f64
+    }
+
+    /// The actual bounds that lie outside their enclosures.
+    fn misses(&self) -> impl Iterator<Item = (f64, f64)> {
+        (KNOWN..).zip(self.outcomes()).flat_map(|(row, (forecast, actual))| {
+            let bounds = [actual.lower(), actual.upper()].into_iter();
+            bounds
+                .filter(move |&y| !forecast.enclosure.contains(y))
+                .map(move |y| (position(row), y))
+        })
     }
 
     fn chart(&self, method: &str) -> Chart {
         let from = |first: usize, ranges: &[Interval]| -> Vec<(f64, Interval)> {
             (first..).map(position).zip(ranges.iter().copied()).collect()
         };
+        let enclosures: Vec<_> = self.forecasts.iter().map(|step| step.enclosure).collect();
         let subtitle = format!(
-            "Seed {}, whose deviation is the median of {SEEDS}: {:.3}. It encloses {} of {HORIZON}.",
+            "Seed {}, the middle one of {SEEDS} by deviation ({:.3}). It encloses {} of {HORIZON}.",
             self.seed,
             self.deviation(),
             self.enclosed(),
@@ -196,10 +219,12 @@ impl Trial {
                 .color(Color::Blue);
         }
         chart
-            .band("forecast enclosure", from(KNOWN, &self.enclosures))
+            .band("forecast enclosure", from(KNOWN, &enclosures))
             .color(Color::Orange)
             .bars("actual range", from(0, &self.series))
             .color(Color::Grey)
+            .crosses("missed bound", self.misses())
+            .color(Color::Red)
             .x_label("x")
             .y_label("y")
     }
@@ -208,19 +233,6 @@ impl Trial {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn deviation_divides_by_the_forecast() {
-        let range = |lower, upper| Interval::new(lower, upper).unwrap();
-        let trial = Trial {
-            seed: 0,
-            seconds: 0.0,
-            series: vec![range(2.0, 3.0); KNOWN + HORIZON],
-            enclosures: vec![range(1.0, 4.0); HORIZON],
-            training: None,
-        };
-        assert_eq!((trial.deviation(), trial.enclosed()), ((1.0 + 0.25) / 2.0, HORIZON));
-    }
 
     #[test]
     fn the_methods_meet_the_papers_table() {

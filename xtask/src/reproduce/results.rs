@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::Path;
 
 use anyhow::Context;
+use dpnn::file::write_atomically;
 
 /// The most measures in one printed table.
 const TABLE_WIDTH: usize = 6;
@@ -53,13 +54,10 @@ impl Results {
     pub(super) fn write(&self, folder: &Path) -> anyhow::Result<()> {
         std::fs::create_dir_all(folder)
             .with_context(|| format!("cannot create {}", folder.display()))?;
-        let write = |name: &str, bytes: &[u8]| {
-            std::fs::write(folder.join(name), bytes).with_context(|| format!("cannot write {name}"))
-        };
         for (name, svg) in &self.plots {
-            write(&format!("{name}.svg"), svg.as_bytes())?;
+            write_atomically(folder.join(format!("{name}.svg")), svg.as_bytes())?;
         }
-        write("results.csv", &self.csv()?)
+        Ok(write_atomically(folder.join("results.csv"), &self.csv()?)?)
     }
 
     fn csv(&self) -> anyhow::Result<Vec<u8>> {

@@ -25,7 +25,8 @@ pub enum Stage2 {
     /// The paper's Algorithm 2: see [`Extension`].
     #[default]
     Extension,
-    /// The optimum of the paper's loss (3.6): see [`Exact`].
+    /// The optimum of the paper's loss (3.6): see [`Exact`]. It starts from the extension's
+    /// weights, so it is never worse than those, even where it proves no optimum.
     Exact,
     /// Every training target included, with the least largest deviation: see [`Exact::minimax`].
     Minimax,
@@ -61,7 +62,10 @@ impl Stage2 {
             Self::None => return Ok(None),
             Self::Bisection => bisection(tolerance, data)?.train(network, data)?,
             Self::Extension => extension.train(network, data)?,
-            Self::Exact => Exact { cases, ..Exact::inclusion(tolerance) }.train(network, data)?,
+            Self::Exact => {
+                let extended = extension.train(network, data)?.network;
+                Exact { cases, ..Exact::inclusion(tolerance) }.train(&extended, data)?
+            }
             Self::Minimax => Exact { cases, ..Exact::minimax() }.train(network, data)?,
         }))
     }
