@@ -95,7 +95,7 @@ impl<'a> Iterate<'a> {
 
     /// Σ slack·price, which is the gap between the two bounds once all equations hold.
     pub(super) fn complementarity(&self) -> f64 {
-        self.pairs.slacks.dot(&self.pairs.prices)
+        self.pairs.sum()
     }
 
     /// Takes one predictor-corrector step, or returns `None` if the arithmetic has broken down.
@@ -103,21 +103,24 @@ impl<'a> Iterate<'a> {
         let system = self.linearise();
         let now = self.complementarity();
         let (slacks, prices) = (self.pairs.slacks.as_slice(), self.pairs.prices.as_slice());
-        let mut wanted: Vec<f64> =
-            zip(slacks, prices).map(|(slack, price)| -slack * price).collect();
-        let predictor = self.direction(&system, wanted.clone(), false);
+        // The changes that take every product to this share of their present mean.
+        let towards = |share: f64| -> Vec<f64> {
+            let target = share * now / slacks.len() as f64;
+            zip(slacks, prices).map(|(slack, price)| target - slack * price).collect()
+        };
+        let take = |wanted| self.moved(self.direction(&system, wanted, now < ROUGH), STEP_SHARE);
 
         // The further the predictor gets, the lower the corrector aims.
+        let predictor = self.direction(&system, towards(0.0), false);
         let second_order = predictor.slacks.component_mul(&predictor.prices);
-        let reached = self.moved(predictor, 1.0);
-        let target =
-            (reached.slacks.dot(&reached.prices) / now).powi(3) * now / wanted.len() as f64;
-        zip(&mut wanted, second_order.as_slice())
-            .for_each(|(wanted, error)| *wanted += target - error);
-        let corrector = self.direction(&system, wanted, now < ROUGH);
-
-        let next = Self::new(self.program, self.moved(corrector, STEP_SHARE));
-        next.complementarity().is_finite().then_some(next)
+        let mut wanted = towards((self.moved(predictor, 1.0).sum() / now).powi(3));
+        zip(&mut wanted, second_order.as_slice()).for_each(|(wanted, error)| *wanted -= error);
+        let mut next = take(wanted);
+        if next.sum() > now {
+            // Such a corrector can lead round in circles. A plain step restores the balance.
+            next = take(towards(0.5));
+        }
+        next.sum().is_finite().then(|| Self::new(self.program, next))
     }
 
     fn linearise(&self) -> Linearised {
@@ -203,6 +206,11 @@ impl<'a> Iterate<'a> {
 }
 
 impl Pairs {
+    /// Σ slack·price.
+    fn sum(&self) -> f64 {
+        self.slacks.dot(&self.prices)
+    }
+
     fn parts(&self, program: &Program) -> ([&[f64]; 4], [&[f64]; 4]) {
         (parts(self.slacks.as_slice(), program), parts(self.prices.as_slice(), program))
     }

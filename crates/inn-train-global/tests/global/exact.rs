@@ -83,6 +83,16 @@ fn the_quantile_loss_finds_sample_quantiles() {
     assert_eq!(trained.optimality, Optimality::Proved);
 }
 
+/// On this problem, Mehrotra's corrector alone repeats four points for ever.
+#[test]
+fn the_solver_does_not_cycle() {
+    let data = random_data(108, 50, 1, 0.05);
+    let network =
+        degenerate(&random_network(&data, &[1], Activation::Logistic, false, 108), 0.01, false);
+    let trained = Exact::inclusion(tolerance(0.1)).train(&network, &data).unwrap();
+    assert_eq!(trained.optimality, Optimality::Proved);
+}
+
 #[test]
 fn outputs_are_solved_independently() {
     let data = random_data(2, 80, 2, 0.05);
