@@ -26,6 +26,8 @@ const START_OFFSET: f64 = 0.01;
 const ROUGH: f64 = 1e-3;
 /// How far a step may go towards the nearest zero of a slack or a price.
 const STEP_SHARE: f64 = 0.999;
+/// A corrector is kept if it takes Σ slack·price below this share of what it was.
+const LEAST_FALL: f64 = 0.9;
 
 pub(super) struct Iterate<'a> {
     program: &'a Program,
@@ -116,7 +118,7 @@ impl<'a> Iterate<'a> {
         let mut wanted = towards((self.moved(predictor, 1.0).sum() / now).powi(3));
         zip(&mut wanted, second_order.as_slice()).for_each(|(wanted, error)| *wanted -= error);
         let mut next = take(wanted);
-        if next.sum() > now {
+        if next.sum() > LEAST_FALL * now {
             // Such a corrector can lead round in circles. A plain step restores the balance.
             next = take(towards(0.5));
         }
