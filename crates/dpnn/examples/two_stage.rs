@@ -1,4 +1,4 @@
-//! Picks a hidden layer for the lag windows of a series, then forecasts it in the paper's five ways.
+//! Picks a hidden layer for a series' lag windows, then forecasts it in the paper's five ways.
 #![allow(clippy::print_stdout, reason = "an example reports to the terminal")]
 
 use dpnn::interval_core::Interval;

@@ -38,8 +38,8 @@ pub enum Coordinate {
 ///
 /// Each epoch cuts one weight in two, and keeps the better half unless both are worse under (3.6).
 /// The run ends when every weight has failed in a row, or at one of the limits below. The search is
-/// greedy: [`Extension`](crate::Extension) and [`Exact`](crate::Exact) end much lower, but only this
-/// one trains interval weights in hidden layers.
+/// greedy: [`Exact`](crate::Exact) ends lower, but only this one trains interval weights in hidden
+/// layers.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bisection {
     /// The n of (3.6), in the targets' units. Default: 0.001.
@@ -95,25 +95,16 @@ impl Bisection {
         data: &Dataset,
         mut callback: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Trained, Error> {
-        self.run(network, data, &mut callback)
-    }
-
-    fn run(
-        &self,
-        network: &Network,
-        data: &Dataset,
-        callback: &mut dyn FnMut(Progress) -> ControlFlow<()>,
-    ) -> Result<Trained, Error> {
         Error::positive("radius", self.radius)?;
         Error::positive("min_width", self.min_width)?;
         Error::setting(self.goal >= 0.0, "goal", "finite and at least 0", self.goal)?;
         let last = last_layer::check(network, data)?;
         match self.scope {
-            Scope::Throughout => self.bisect(network, data.inputs(), data.targets(), callback),
+            Scope::Throughout => self.bisect(network, data.inputs(), data.targets(), &mut callback),
             Scope::LastLayer => {
                 let units = network.last_layer_inputs(data.inputs())?;
                 let alone = Network::new(vec![last.clone()])?;
-                let trained = self.bisect(&alone, &units, data.targets(), callback)?;
+                let trained = self.bisect(&alone, &units, data.targets(), &mut callback)?;
                 let network = network.with_last_layer(trained.network.layers()[0].clone())?;
                 Ok(Trained { network, ..trained })
             }
@@ -187,7 +178,7 @@ impl Bisection {
             let bounds = weights.flat_map(|weights| weights.lower().iter().zip(weights.upper()));
             let sides: Vec<Ends> =
                 bounds.map(|(lower, upper)| [lower - radius, upper + radius]).collect();
-            // The bias reaches any target in the end, unless the radius overflows, which is an error.
+            // The bias reaches any target in the end, or else the radius overflows into an error.
             if includes(&with_box(network, &sides)?.predict(inputs)?, targets) {
                 return Ok(sides);
             }

@@ -5,12 +5,11 @@ use interval_core::IntervalMatrix;
 use rayon::prelude::*;
 
 use crate::Error;
-use crate::last_layer::{self, Ends, LOWER, OUTWARD, UPPER, column, deviations, extremes};
+use crate::last_layer::{self, Ends, LOWER, UPPER, column, deviations, extremes};
 
-/// The margin for rounding doubles each round, so this many cover any that `f64` can need.
+/// The widening doubles each round, so this many cover any rounding that `f64` can need.
 const ROUNDS: i32 = 60;
-/// The first margin for rounding, as a share of the weights' summed size.
-const MARGIN: f64 = 16.0 * f64::EPSILON;
+
 /// Samples that one thread checks at a time.
 const BLOCK: usize = 2048;
 
@@ -31,24 +30,19 @@ pub(crate) fn enclose(
         }
         let mut weights = last_layer::weights(&network);
         for (weights, missing) in weights.iter_mut().zip(missing) {
-            fit_bias(
-                weights,
-                missing.map(|missing| missing.max(0.0) * 2_f64.powi((round - 1).max(0))),
-            );
+            move_bias(weights, missing.map(|missing| missing.max(0.0) * 2_f64.powi(round)));
         }
         network = last_layer::with_weights(&network, &weights)?;
     }
     Err(Error::NotIncluded)
 }
 
-/// Moves each end of the bias outward by its shortfall and a margin for rounding. An end with room
-/// to spare moves inward, at most as far as the other end.
-pub(crate) fn fit_bias(weights: &mut [Ends], shortfall: Ends) {
-    let size: f64 = weights.iter().map(|&[lower, upper]| upper.max(-lower)).sum();
+/// Moves each end of the bias outward by at least its amount. A negative amount moves it inward, at
+/// most as far as the other end.
+pub(crate) fn move_bias(weights: &mut [Ends], amounts: Ends) {
     let bias = &mut weights[weights.len() - 1];
-    let [lower, upper] = [LOWER, UPPER].map(|end| {
-        bias[end] + OUTWARD[end] * (shortfall[end] + MARGIN * (size + shortfall[end].abs()))
-    });
+    let lower = (bias[LOWER] - amounts[LOWER]).next_down();
+    let upper = (bias[UPPER] + amounts[UPPER]).next_up();
     let lower = lower.min(upper.max(bias[UPPER]));
     *bias = [lower, upper.max(lower)];
 }
@@ -84,10 +78,8 @@ fn shortfalls_singly(network: &Network, data: &Dataset) -> Result<Vec<Ends>, Err
             for ((worst, output), target) in
                 worst.iter_mut().zip(outputs).zip(data.targets().row(sample))
             {
-                *worst = worse(
-                    *worst,
-                    [output.lower() - target.lower(), target.upper() - output.upper()],
-                );
+                let missing = [output.lower() - target.lower(), target.upper() - output.upper()];
+                *worst = worse(*worst, missing);
             }
         }
         Ok(worst)

@@ -28,7 +28,7 @@ const LEAST_INCREMENT: f64 = 1e-12;
 /// passes are skipped, so the time grows only with the logarithm of the distance. No weight goes
 /// beyond the default [`Exact::limit`](crate::Exact::limit).
 ///
-/// (3.6) lets some targets stick out. To include all, use [`Exact::minimax`](crate::Exact::minimax).
+/// (3.6) lets some targets stick out. [`Exact::minimax`](crate::Exact::minimax) includes all.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Extension {
     /// The n of (3.6), in the targets' units. Default: 0.001.
@@ -66,15 +66,6 @@ impl Extension {
         data: &Dataset,
         mut callback: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Trained, Error> {
-        self.run(network, data, &mut callback)
-    }
-
-    fn run(
-        &self,
-        network: &Network,
-        data: &Dataset,
-        callback: &mut dyn FnMut(Progress) -> ControlFlow<()>,
-    ) -> Result<Trained, Error> {
         Error::positive("increment", self.increment)?;
         let layer = LastLayer::new(network, data)?;
         let outputs = layer.outputs()?;
@@ -83,7 +74,7 @@ impl Extension {
 
         let total =
             |states: &[State]| states.iter().map(|state| state.loss() * state.output.scale).sum();
-        let mut log = Log::new(total(&states), callback);
+        let mut log = Log::new(total(&states), &mut callback);
         for index in 0..states.len() {
             for end in [LOWER, UPPER] {
                 let mut moving: Vec<usize> = (0..states[index].weights.len()).collect();
@@ -159,7 +150,7 @@ impl<'a> State<'a> {
         kept
     }
 
-    /// The state after `passes` + 1 passes, if each of them keeps the move of every `moving` weight.
+    /// The state after `passes` + 1 passes, if each keeps the move of every `moving` weight.
     fn leap(&self, moving: &[usize], end: usize, passes: f64) -> Option<Self> {
         let mut state = self.clone();
         for &weight in moving {

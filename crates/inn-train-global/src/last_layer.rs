@@ -83,11 +83,8 @@ pub(crate) fn layer(
     activation: Activation,
 ) -> Result<Layer, Error> {
     let ends = |end: usize| {
-        DMatrix::from_iterator(
-            weights.len() / units,
-            units,
-            weights.iter().map(|weight| weight[end]),
-        )
+        let bounds = weights.iter().map(|weight| weight[end]);
+        DMatrix::from_iterator(weights.len() / units, units, bounds)
     };
     // Shapes agree and ends are ordered, so only a weight that is not finite can fail here.
     let matrix = IntervalMatrix::new(ends(LOWER), ends(UPPER)).map_err(|_| Error::Overflow)?;
@@ -179,7 +176,7 @@ impl<'a> Output<'a> {
         self.targets[LOWER].len()
     }
 
-    /// The value from which a weight's limit is measured: the targets' centre for the bias, else zero.
+    /// Where a weight's limit is measured from: the targets' centre for the bias, else zero.
     pub(crate) fn origin(&self, weight: usize) -> f64 {
         if weight == self.layer.units.ncols() { self.centre } else { 0.0 }
     }

@@ -80,8 +80,8 @@ pub(super) fn run(results: &mut Results) -> anyhow::Result<()> {
         EXPERIMENT,
         format!(
             "Medians over {SEEDS} seeds, unless a name says otherwise. Each method forecasts \
-             {HORIZON} ranges from {KNOWN}. auto is the default forecaster, at level 0.9. training_error is (2.1) for bp, and (3.6) with \
-             n = 0.001 for the others."
+             {HORIZON} ranges from {KNOWN}. auto is the default forecaster, at level 0.9. \
+             training_error is (2.1) for bp, and (3.6) with n = 0.001 for the others."
         ),
     );
     Ok(())

@@ -33,8 +33,8 @@ pub struct Identified {
 }
 
 impl TwoStage {
-    /// Adds units to one hidden layer, one at a time, for as long as stage 1's error falls, and then
-    /// runs stage 2. The error is that on `held_out` if given, and else that on `data`, which
+    /// Adds units to one hidden layer, one at a time, for as long as stage 1's error falls, and
+    /// then runs stage 2. The error is that on `held_out` if given, and else that on `data`, which
     /// favours wide layers. The architecture's widths are not used.
     ///
     /// Each width is trained afresh, so use several [`starts`](Self::starts): one poor start would

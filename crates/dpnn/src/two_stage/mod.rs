@@ -13,7 +13,8 @@
 //! use dpnn::two_stage::{Recursive, Stage2};
 //!
 //! let wave = |step: u32| f64::sin(0.6 * f64::from(step));
-//! let ranges: Result<Vec<_>, _> = (0..60).map(|t| Interval::new(wave(t), wave(t) + 0.3)).collect();
+//! let range = |step| Interval::new(wave(step), wave(step) + 0.3);
+//! let ranges: Result<Vec<_>, _> = (0..60).map(range).collect();
 //!
 //! let model = Recursive { stage2: Stage2::Minimax, ..Recursive::default() }.fit(&ranges?, 0)?;
 //! assert_eq!(model.enclosed(), model.windows());

@@ -21,8 +21,8 @@ const EPOCH_BUDGET: usize = 500_000_000;
 /// The fewest and the most epochs of stage 1.
 const EPOCHS: [usize; 2] = [20, 1000];
 
-/// Stage 1's weight decay, on scaled data. It keeps units out of saturation, where a forecast cannot
-/// follow a trend. On the paper's series it takes a third off the extension's deviation.
+/// Stage 1's weight decay, on scaled data. It keeps the weights small, and on the paper's series it
+/// takes a third off the extension's deviation.
 const WEIGHT_DECAY: f64 = 1e-3;
 
 /// Settings of the paper's recursive forecaster. The defaults are the paper's.
@@ -114,8 +114,8 @@ impl Recursive {
 /// inputs.
 ///
 /// # Errors
-/// If `lags` is not from 1 to 1,000, there are fewer than `lags` + 2 rows, rows times lags are above
-/// 25 million, or a range is not finite.
+/// If `lags` is not from 1 to 1,000, there are fewer than `lags` + 2 rows, rows times lags are
+/// above 25 million, or a range is not finite.
 pub fn lag_windows(ranges: &[Interval], lags: usize) -> Result<Dataset, TwoStageError> {
     check_width("lags", lags)?;
     let (rows, needed) = (ranges.len(), min_rows(lags));

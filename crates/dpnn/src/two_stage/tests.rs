@@ -102,7 +102,8 @@ fn every_method_forecasts_in_any_units() {
         for stage2 in Stage2::ALL {
             let model = recursive(stage2).fit(&ranges[..80], 1).unwrap();
             let forecasts = model.forecast(30).unwrap();
-            assert!(forecasts.iter().all(|next| next.enclosure.is_bounded() && next.expected.subset(next.enclosure)));
+            assert!(forecasts.iter().all(|next| next.enclosure.is_bounded()));
+            assert!(forecasts.iter().all(|next| next.expected.subset(next.enclosure)));
             match stage2 {
                 Stage2::None => {
                     assert!(forecasts.iter().all(|next| next.expected == next.enclosure));

@@ -110,8 +110,8 @@ impl WorkingSet {
     }
 
     /// Cuts each side's deviations into `blocks`, and adds each block's least if it is below
-    /// `allowed[LOWER]` and its greatest if it is above `allowed[UPPER]`. Unlike the worst few overall,
-    /// these do not crowd into one place. Returns whether any was new.
+    /// `allowed[LOWER]` and its greatest if it is above `allowed[UPPER]`. Unlike the worst few
+    /// overall, these do not crowd into one place. Returns whether any was new.
     fn add(&mut self, deviations: &[f64], allowed: [f64; 2], blocks: usize) -> bool {
         let before = self.0.len();
         let samples = deviations.len() / 2;

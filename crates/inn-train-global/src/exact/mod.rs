@@ -100,15 +100,6 @@ impl Exact {
         data: &Dataset,
         mut callback: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Trained, Error> {
-        self.run(network, data, &mut callback)
-    }
-
-    fn run(
-        &self,
-        network: &Network,
-        data: &Dataset,
-        callback: &mut dyn FnMut(Progress) -> ControlFlow<()>,
-    ) -> Result<Trained, Error> {
         Error::setting(self.limit >= 1.0, "limit", "finite and at least 1", self.limit)?;
         Error::positive("cases", self.cases as f64)?;
         Error::positive("iterations", self.iterations as f64)?;
@@ -122,7 +113,7 @@ impl Exact {
             .collect::<Result<Vec<_>, _>>()?;
 
         let total = |searches: &[Search]| objective.total(searches.iter().map(Search::loss));
-        let mut log = Log::new(total(&searches), callback);
+        let mut log = Log::new(total(&searches), &mut callback);
         for index in 0..searches.len() {
             while !log.cancelled() && searches[index].solve_next_case()? {
                 log.record(total(&searches));

@@ -7,14 +7,16 @@ use super::{Exact, Objective};
 use crate::Error;
 use crate::cost::Cost;
 use crate::design::{Design, Sign};
-use crate::enclose::{fit_bias, shortfall};
+use crate::enclose::{move_bias, shortfall};
 use crate::last_layer::{Ends, Output};
 use crate::solver::{Effort, Program};
 
 /// The gap to which each program is solved, as a share of the loss or of the targets' scale.
 const GAP: f64 = 1e-8;
-/// The gap that counts as a proof. It leaves room for the last widening, and for nearly-point units.
+/// The gap that counts as a proof. It leaves room for the last widening and for thin units.
 const PROOF_GAP: f64 = 1e-6;
+/// Room for rounding, as a share of the targets' scale. With it the final check passes at once.
+const MARGIN: f64 = 1e-10;
 /// The most times that a case with straddling units is linearised and solved.
 const LINEARISATIONS: usize = 4;
 /// A linearisation that gains less than this share of the loss is the last.
@@ -36,7 +38,8 @@ impl Candidate {
     ) -> Result<Self, Error> {
         let deviations = output.deviations(&weights)?;
         if objective == Objective::Minimax {
-            fit_bias(&mut weights, shortfall(&deviations));
+            let amounts = shortfall(&deviations).map(|amount| amount + MARGIN * output.scale);
+            move_bias(&mut weights, amounts);
         }
         Ok(Self { weights, value: objective.value(output, &deviations), deviations })
     }

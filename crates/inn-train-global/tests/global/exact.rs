@@ -41,6 +41,16 @@ fn negated_units_and_other_target_units_keep_the_optimum() {
     }
 }
 
+#[test]
+fn tiny_units_under_large_weights_keep_the_optimum() {
+    let data = reference();
+    let tiny =
+        IntervalMatrix::new(data.inputs().lower() * 1e-13, data.inputs().upper() * 1e-13).unwrap();
+    let data = Dataset::new(tiny, data.targets().clone()).unwrap();
+    let trained = Exact::minimax().train(&linear(&[1e15, -1e15, 1e15, 0.0]), &data).unwrap();
+    assert!((trained.report.loss - 0.1282921).abs() < 1e-7, "{:?}", trained.report);
+}
+
 /// By Chebyshev's theorem, the best polynomial of degree 4 misses x⁵ on [−1, 1] by 2⁻⁴. A band that
 /// holds x⁵ and lies within t of it has a middle within t/2, so t is twice that.
 #[test]
@@ -187,7 +197,12 @@ fn degenerate(network: &Network, gain: f64, twin: bool) -> Network {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(0), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig {
+        cases: 200,
+        rng_seed: RngSeed::Fixed(0),
+        failure_persistence: None,
+        ..Default::default()
+    })]
 
     #[test]
     fn minimax_includes_every_target(
@@ -203,7 +218,8 @@ proptest! {
         twin: bool,
     ) {
         let data = random_data(seed, samples, outputs, width);
-        let network = degenerate(&random_network(&data, &hidden, activation, direct_links, seed), gain, twin);
+        let network = random_network(&data, &hidden, activation, direct_links, seed);
+        let network = degenerate(&network, gain, twin);
         let trained = Exact { cases: 27, ..Exact::minimax() }.train(&network, &data).unwrap();
         prop_assert!(includes_all(&trained.network, &data));
         prop_assert_ne!(trained.optimality, Optimality::Fallback);
@@ -218,11 +234,14 @@ proptest! {
         n in prop::sample::select(vec![1e-6, 0.001, 0.1]),
     ) {
         let data = random_data(seed, samples, 1, 0.05);
-        let network = degenerate(&random_network(&data, &[units], Activation::Logistic, false, seed), gain, false);
+        let network = random_network(&data, &[units], Activation::Logistic, false, seed);
+        let network = degenerate(&network, gain, false);
         let exact = Exact::inclusion(tolerance(n)).train(&network, &data).unwrap();
-        let extended = Extension { tolerance: tolerance(n), increment: 0.001 }.train(&network, &data).unwrap();
+        let extension = Extension { tolerance: tolerance(n), increment: 0.001 };
+        let extended = extension.train(&network, &data).unwrap();
+        let minimax = Exact::minimax().train(&network, &data).unwrap();
         prop_assert_eq!(exact.optimality, Optimality::Proved);
-        prop_assert_eq!(Exact::minimax().train(&network, &data).unwrap().optimality, Optimality::Proved);
+        prop_assert_eq!(minimax.optimality, Optimality::Proved);
         prop_assert!(exact.report.loss <= extended.report.loss + 1e-6);
         prop_assert!((exact.report.loss - inclusion_loss(&exact.network, &data, n)).abs() < 1e-9);
     }
