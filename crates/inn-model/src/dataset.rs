@@ -57,13 +57,12 @@ impl Dataset {
     /// The given samples, in the given order.
     ///
     /// # Errors
-    /// [`Error::Empty`] if `rows` is; [`Error::Setting`] if one is out of range.
+    /// [`Error::Empty`] if `rows` is; [`Error::Interval`] if one is out of range.
     pub fn select(&self, rows: &[usize]) -> Result<Self, Error> {
         Error::check_some("sample", rows.len())?;
-        if let Some(&row) = rows.iter().find(|&&row| row >= self.len()) {
-            let rule = "below the number of samples";
-            return Err(Error::Setting { name: "a selected row", rule, value: row as f64 });
-        }
-        Ok(Self { inputs: self.inputs.select_rows(rows), targets: self.targets.select_rows(rows) })
+        Ok(Self {
+            inputs: self.inputs.select_rows(rows)?,
+            targets: self.targets.select_rows(rows)?,
+        })
     }
 }

@@ -32,6 +32,14 @@ pub enum Error {
         /// The rows and columns given.
         found: (usize, usize),
     },
+    /// A row was asked for that a matrix does not have.
+    #[error("row {row} is out of range: there are {nrows}, counted from 0")]
+    Row {
+        /// The row asked for.
+        row: usize,
+        /// The matrix's number of rows.
+        nrows: usize,
+    },
     /// The text does not spell an interval.
     #[error("{text:?} is not an interval: write a number, [lower, upper], [empty] or [entire]")]
     Syntax {

@@ -95,7 +95,7 @@ impl Interval {
     /// Whether both bounds are finite. The empty interval's are not.
     #[inline]
     pub fn is_bounded(self) -> bool {
-        self.lower.is_finite() && self.upper.is_finite()
+        self.lower.is_finite() & self.upper.is_finite()
     }
 
     /// The midpoint, rounded to nearest; NaN if empty.

@@ -104,9 +104,8 @@ impl IntervalMatrix {
 
     /// The row and column of the first entry that is unbounded or empty, going column by column.
     pub fn first_unbounded(&self) -> Option<(usize, usize)> {
-        self.upper.as_ref()?;
-        let index = self.iter().position(|entry| !entry.is_bounded())?;
-        Some(self.lower.vector_to_matrix_index(index))
+        let is_bounded = |lower: f64, upper: f64| Interval::between(lower, upper).is_bounded();
+        first_failure(&self.lower, self.upper.as_ref()?, is_bounded)
     }
 
     /// One entry, or `None` outside the matrix.
@@ -135,11 +134,13 @@ impl IntervalMatrix {
 
     /// The given rows, in the given order.
     ///
-    /// # Panics
-    /// If a row is out of range, as indexing does.
-    #[must_use]
-    pub fn select_rows(&self, rows: &[usize]) -> Self {
-        self.rearrange(|bounds| bounds.select_rows(rows))
+    /// # Errors
+    /// [`Error::Row`] if one of them does not exist.
+    pub fn select_rows(&self, rows: &[usize]) -> Result<Self, Error> {
+        match rows.iter().find(|&&row| row >= self.nrows()) {
+            Some(&row) => Err(Error::Row { row, nrows: self.nrows() }),
+            None => Ok(self.rearrange(|bounds| bounds.select_rows(rows))),
+        }
     }
 
     /// The matrix with rows and columns exchanged.
@@ -166,10 +167,23 @@ pub(crate) fn pair_up(
 }
 
 fn check_entries(lower: &DMatrix<f64>, upper: &DMatrix<f64>) -> Result<(), Error> {
-    let mut pairs = lower.as_slice().iter().zip(upper.as_slice());
-    let Some(index) = pairs.position(|(&lower, &upper)| !Interval::are_bounds(lower, upper)) else {
-        return Ok(());
-    };
-    let (row, column) = lower.vector_to_matrix_index(index);
-    Err(Error::Entry { row, column, lower: lower[index], upper: upper[index] })
+    let Some(at) = first_failure(lower, upper, Interval::are_bounds) else { return Ok(()) };
+    Err(Error::Entry { row: at.0, column: at.1, lower: lower[at], upper: upper[at] })
+}
+
+/// The row and column of the first pair of bounds that fails `test`.
+#[inline]
+fn first_failure(
+    lower: &DMatrix<f64>,
+    upper: &DMatrix<f64>,
+    test: impl Fn(f64, f64) -> bool,
+) -> Option<(usize, usize)> {
+    let passes = || lower.as_slice().iter().zip(upper.as_slice()).map(|(&a, &b)| test(a, b));
+    // Nearly always all pass, and a loop with no early exit is vectorised.
+    let all_pass = pulp::Arch::new().dispatch(
+        #[inline(always)]
+        || passes().fold(true, |all, passed| all & passed),
+    );
+    let index = if all_pass { None } else { passes().position(|passed| !passed) };
+    index.map(|index| lower.vector_to_matrix_index(index))
 }

@@ -35,7 +35,8 @@ type Step = (Batch, Batch);
 impl<'a> CentredForm<'a> {
     pub(super) fn new(network: &'a Network) -> Self {
         let transposed = |layer: &Layer, rows: Range<usize>| {
-            Affine::linear(&layer.weights().select_rows(&Vec::from_iter(rows)).transpose())
+            let entry = |unit, row| layer.weights().get(rows.start + row, unit).unwrap_or_default();
+            Affine::linear(&IntervalMatrix::from_fn(layer.units(), rows.len(), entry))
         };
         let (layers, last) = (network.layers(), network.last_layer());
         let widths = [network.inputs()].into_iter().chain(layers.iter().map(Layer::units));

@@ -48,7 +48,10 @@ fn threads_do_not_change_the_bits() {
     });
     assert!(one == three);
     let last = [20_000];
-    assert_eq!(network.predict(&inputs.select_rows(&last)).unwrap(), one.select_rows(&last));
+    assert_eq!(
+        network.predict(&inputs.select_rows(&last).unwrap()).unwrap(),
+        one.select_rows(&last).unwrap()
+    );
 }
 
 #[test]

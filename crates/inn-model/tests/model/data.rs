@@ -31,7 +31,7 @@ fn data_sets_check_their_rows() {
         Dataset::new(data.inputs().clone(), unbounded),
     ];
     let expected = [
-        "a selected row must be below the number of samples, but is 3",
+        "row 3 is out of range: there are 3, counted from 0",
         "the number of target rows must be 1, but is 2",
         "there must be at least one sample",
         "targets must be finite, but entry (2, 0) is [empty]",

@@ -22,8 +22,8 @@ fn entries_keep_their_places() {
     assert!(entries.row(1).eq(entries.transpose().column(1)));
     assert_eq!(entries.row(2).count() + entries.column(2).count(), 0);
     assert_eq!(entries.first_unbounded(), Some((1, 1)));
-    assert_eq!(entries.select_rows(&[0]).mid(), matrix([[1.0, 2.25]]));
-    assert_eq!(entries.select_rows(&[0]).rad(), matrix([[0.0, 0.25]]));
+    assert_eq!(entries.select_rows(&[0]).unwrap().mid(), matrix([[1.0, 2.25]]));
+    assert_eq!(entries.select_rows(&[0]).unwrap().rad(), matrix([[0.0, 0.25]]));
     assert_eq!(
         IntervalMatrix::from_fn(2, 2, |row, column| entries.get(row, column).unwrap()),
         entries
@@ -48,7 +48,7 @@ fn a_batch_keeps_its_entries_as_it_grows() {
 
 #[test]
 fn errors_name_the_place_the_rule_and_the_value() {
-    let (square, row) = (Batch::from(&sample()), sample().select_rows(&[0]));
+    let (square, row) = (Batch::from(&sample()), sample().select_rows(&[0]).unwrap());
     let errors = [
         Interval::new(4.2, 3.9).err(),
         IntervalMatrix::from_points(matrix([[0.0, f64::NAN]])).err(),

@@ -43,7 +43,10 @@ fn affine_maps_are_as_tight_as_stated_and_the_same_row_by_row() {
         let map = Affine::new(&w).unwrap();
         let result = apply(&map, &x);
         for row in 0..rows {
-            assert_eq!(apply(&map, &x.select_rows(&[row])), result.select_rows(&[row]));
+            assert_eq!(
+                apply(&map, &x.select_rows(&[row]).unwrap()),
+                result.select_rows(&[row]).unwrap()
+            );
             for (column, entry) in result.row(row).enumerate() {
                 let pairs: Vec<_> =
                     x.row(row).chain([Interval::ONE]).zip(w.column(column)).collect();
