@@ -1,6 +1,7 @@
 //! Times dpnn beside its peers: the same inputs, one thread each, and answers checked to agree.
 
 mod arithmetic;
+mod forecast;
 mod forward;
 mod minimax;
 mod peers;
@@ -44,6 +45,7 @@ enum Case {
     LmMedium,
     LmLarge,
     Minimax,
+    Forecast,
     /// Two threads against one, instead of against a peer
     Threads,
 }
@@ -59,12 +61,13 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let folder = root.join("target/bench");
     fs::create_dir_all(&folder).with_context(|| format!("creating {}", folder.display()))?;
     let mut peers = Peers::new(root.join("benches/peers"), &folder, &arguments.python);
+    let series = arguments.series.clone().unwrap_or_else(|| root.join("crates/dpnn/examples"));
     let wanted = |case: &Case| arguments.cases.is_empty() || arguments.cases.contains(case);
 
     let mut rows = Vec::new();
     for case in Case::value_variants().iter().copied().filter(wanted) {
         eprintln!("{}", case.name());
-        let measured = threads::pool(1)?.install(|| measure(case, &mut peers));
+        let measured = threads::pool(1)?.install(|| measure(case, &series, &mut peers));
         rows.extend(measured.with_context(|| format!("in case {}", case.name()))?);
     }
     table::print(&rows);
@@ -75,7 +78,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     Ok(())
 }
 
-fn measure(case: Case, peers: &mut Peers) -> Result<Vec<Row>> {
+fn measure(case: Case, series: &Path, peers: &mut Peers) -> Result<Vec<Row>> {
     Ok(match case {
         Case::Add | Case::Multiply | Case::Divide | Case::Dot | Case::Exp | Case::Tanh => {
             vec![arithmetic::measure(case, peers)?]
@@ -85,6 +88,7 @@ fn measure(case: Case, peers: &mut Peers) -> Result<Vec<Row>> {
         Case::LmMedium => vec![training::marquardt(case, [18, 3, 2], 30, peers)?],
         Case::LmLarge => vec![training::marquardt(case, [28, 8, 2], 2000, peers)?],
         Case::Minimax => minimax::measure(peers)?,
+        Case::Forecast => vec![forecast::measure(series, peers)?],
         Case::Threads => Vec::new(),
     })
 }

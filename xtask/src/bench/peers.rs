@@ -18,6 +18,7 @@ pub(super) enum Peer {
     NumPy,
     PyTorch,
     Highs,
+    Augurs,
 }
 
 /// The program that runs a peer.
@@ -37,13 +38,14 @@ impl Peer {
             Self::NumPy => "NumPy",
             Self::PyTorch => "PyTorch",
             Self::Highs => "HiGHS",
+            Self::Augurs => "augurs",
         }
     }
 
     fn program(self) -> Program {
         match self {
             Self::Boost => Program::Boost,
-            Self::Inari | Self::LevenbergMarquardt => Program::Rust,
+            Self::Inari | Self::LevenbergMarquardt | Self::Augurs => Program::Rust,
             Self::NumPy => Program::Python("numpy scipy"),
             Self::PyTorch => Program::Python("numpy torch"),
             Self::Highs => Program::Python("numpy highspy"),

@@ -11,7 +11,7 @@ use super::peers::{Peer, Peers};
 use super::{Case, Row, agree};
 
 /// Few enough that no case converges first, and that rounding does not part the runs' paths.
-const EPOCHS: usize = 10;
+const EPOCHS: usize = 20;
 
 /// A whole run from the same weights, set-up included, divided by its epochs.
 pub(super) fn marquardt(
@@ -21,7 +21,11 @@ pub(super) fn marquardt(
     peers: &mut Peers,
 ) -> Result<Row> {
     let (network, data) = Inputs::default().problem(&widths, samples, 0.0);
-    let trainer = LevenbergMarquardt { stopping: Stopping::after(EPOCHS), ..Default::default() };
+    let trainer = LevenbergMarquardt {
+        stopping: Stopping::after(EPOCHS),
+        min_gradient: 0.0,
+        ..Default::default()
+    };
     let report = trainer.train(&network, &data)?.report;
     ensure!(report.epochs == EPOCHS, "training ended early: {}", report.stop);
     let seconds = least_seconds(|| trainer.train(&network, &data)) / EPOCHS as f64;
