@@ -1,6 +1,7 @@
 //! `cargo xtask reproduce`: both papers' experiments, with our figures beside theirs.
 
 mod forecast;
+mod periodic;
 mod results;
 
 use std::path::PathBuf;
@@ -26,6 +27,7 @@ pub(crate) fn run(arguments: &Arguments) -> anyhow::Result<()> {
 
     let mut results = Results::default();
     forecast::run(&mut results)?;
+    periodic::run(&mut results)?;
 
     results.write(&folder)?;
     print!("{results}");
