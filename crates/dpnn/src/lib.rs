@@ -20,5 +20,6 @@ pub use forecast::{
 };
 pub use interval_core::Interval;
 pub use prediction::Prediction;
+pub use regression::{Regression, Regressor};
 pub use series::*;
 pub use {inn_model, inn_train_bp, inn_train_global, interval_core, jiff, nalgebra};

@@ -18,6 +18,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::forecast::ModelRecord;
+use crate::regression::{Regressor, RegressorRecord};
 use crate::{Model, Panel};
 pub use atomic::{write_all_atomically, write_atomically};
 pub use error::FileError;
@@ -29,25 +30,25 @@ pub const MAX_BYTES: usize = 1 << 30;
 
 /// What a model file holds.
 #[derive(Clone, Debug)]
-#[expect(
-    clippy::large_enum_variant,
-    reason = "there is one for each file, and it is taken apart at once"
-)]
 pub enum ModelFile {
     /// The forecaster of one series.
     Forecast(Model),
     /// The forecasters of many series.
     Panel(Panel),
+    /// A regression.
+    Regression(Regressor),
 }
 
 #[derive(Serialize, Deserialize)]
 enum Record {
     Forecast(Box<ModelRecord>),
     Panel(Vec<(String, ModelRecord)>),
+    Regression(Box<RegressorRecord>),
 }
 
 const FORECAST: &str = "the forecaster of one series";
 const PANEL: &str = "the forecasters of many series";
+const REGRESSION: &str = "a regression";
 
 impl ModelFile {
     /// Reads a model of any kind.
@@ -75,6 +76,7 @@ impl ModelFile {
                 let open = |(id, record)| Ok((id, Model::try_from(record)?));
                 Self::Panel(records.into_iter().map(open).collect::<Result<_, FileError>>()?)
             }
+            Record::Regression(record) => Self::Regression((*record).try_into()?),
         })
     }
 
@@ -91,6 +93,7 @@ impl ModelFile {
         match self {
             Self::Forecast(model) => model.to_bytes(),
             Self::Panel(panel) => panel.to_bytes(),
+            Self::Regression(regressor) => regressor.to_bytes(),
         }
     }
 
@@ -99,6 +102,7 @@ impl ModelFile {
         let found = match self {
             Self::Forecast(_) => FORECAST,
             Self::Panel(_) => PANEL,
+            Self::Regression(_) => REGRESSION,
         };
         FileError::Kind { found, wanted }
     }
@@ -160,6 +164,35 @@ impl Panel {
         match ModelFile::load(path)? {
             ModelFile::Panel(panel) => Ok(panel),
             other => Err(other.is_not(PANEL)),
+        }
+    }
+}
+
+impl Regressor {
+    /// The bytes of its file.
+    ///
+    /// # Errors
+    /// [`FileError::TooLarge`].
+    pub fn to_bytes(&self) -> Result<Vec<u8>, FileError> {
+        envelope::seal(&Record::Regression(Box::new(self.into())))
+    }
+
+    /// Writes its file, atomically.
+    ///
+    /// # Errors
+    /// If the file would be too large or cannot be written.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
+        write_atomically(path, &self.to_bytes()?)
+    }
+
+    /// Reads what [`save`](Self::save) wrote.
+    ///
+    /// # Errors
+    /// As [`ModelFile::load`], or if the file holds another kind of model.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
+        match ModelFile::load(path)? {
+            ModelFile::Regression(model) => Ok(model),
+            other => Err(other.is_not(REGRESSION)),
         }
     }
 }

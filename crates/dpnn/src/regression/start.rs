@@ -1,0 +1,105 @@
+//! First weights that already face the bends in the data.
+//!
+//! Nguyen-Widrow units point in random directions and are broad. If a target waves along one input,
+//! training takes hundreds of epochs to turn and sharpen them, or sees no slope to follow at all.
+//! So each input is first scored by how much of a linear fit's error a step function of it explains,
+//! and gets that share of the first layer's units, spread over its quantiles.
+
+use inn_model::{Architecture, Dataset, Network};
+
+use super::RegressionError;
+
+/// The most of the units that are aligned with an input. The others catch interactions.
+const MAX_ALIGNED: f64 = 0.8;
+/// An aligned unit's sum changes by this much from its own place to its neighbour's.
+const SHARPNESS: f64 = 1.25;
+/// Where values repeat, places still count as this share of an even spacing apart.
+const MIN_SPACING: f64 = 0.1;
+/// A share of the errors that heavy tails alone do not reach.
+const PLAIN_SHARE: f64 = 0.2;
+/// Quantiles kept of each input.
+const QUANTILES: usize = 256;
+/// Random weights beside an aligned one, and into the outputs, shrink by this factor.
+const SHRINK: f64 = 0.1;
+
+/// What is known of each input of one training set.
+pub(super) struct Bends {
+    inputs: Vec<Input>,
+}
+
+struct Input {
+    /// The share of the squared error that this input alone explains.
+    share: f64,
+    quantiles: Vec<f64>,
+}
+
+impl Bends {
+    /// The bends that a `fitted` network has left in its errors.
+    pub(super) fn find(data: &Dataset, fitted: &Network) -> Result<Self, RegressionError> {
+        let errors = fitted.predict(data.inputs())?.mid() - data.targets().mid();
+        let (rows, total) = (data.len(), errors.norm_squared());
+        let steps = rows.isqrt().min(QUANTILES);
+        let study = |values: &[f64]| {
+            let mut order: Vec<_> = (0..rows).collect();
+            order.sort_by(|&a, &b| values[a].total_cmp(&values[b]));
+            let explained: f64 = (0..steps)
+                .map(|step| &order[step * rows / steps..(step + 1) * rows / steps])
+                .map(|step| errors.select_rows(step).row_sum().norm_squared() / step.len() as f64)
+                .sum();
+            // Pure noise explains steps/rows on average, give or take √(2·steps)/rows.
+            let chance = (steps as f64 + 2.0 * (2.0 * steps as f64).sqrt()) / rows as f64;
+            let quantile = |index| values[order[index * (rows - 1) / QUANTILES]];
+            Input {
+                share: (explained / total - chance).max(0.0),
+                quantiles: (0..=QUANTILES).map(quantile).collect(),
+            }
+        };
+        Ok(Self { inputs: data.inputs().mid().as_slice().chunks(rows).map(study).collect() })
+    }
+
+    /// Whether one input alone explains so much of the errors that more units must help.
+    pub(super) fn are_plain(&self) -> bool {
+        self.inputs.iter().any(|input| input.share > PLAIN_SHARE)
+    }
+
+    /// A Nguyen-Widrow network for `data`, with some units of the first layer aligned.
+    pub(super) fn start(
+        &self,
+        shape: &Architecture,
+        data: &Dataset,
+        seed: u64,
+    ) -> Result<Network, RegressionError> {
+        let network = shape.nguyen_widrow(data, seed)?;
+        let mut weights = network.parameters();
+        let Some(&first_layer) = shape.hidden.first() else {
+            // A linear model has no symmetry to break, and from zero it fits a constant exactly.
+            return Ok(network.with_parameters(&vec![0.0; weights.len()])?);
+        };
+        let last_layer = weights.len() - network.last_layer().weights().lower().len();
+        weights[last_layer..].iter_mut().for_each(|weight| *weight *= SHRINK);
+
+        let total: f64 = self.inputs.iter().map(|input| input.share).sum();
+        let aligned = total.sqrt().min(MAX_ALIGNED) * first_layer as f64;
+        let mut units = weights.chunks_mut(self.inputs.len() + 1);
+        for (index, input) in self.inputs.iter().enumerate().filter(|(_, input)| input.share > 0.0)
+        {
+            let count = (aligned * input.share / total) as usize;
+            for (place, unit) in (0..count).zip(&mut units) {
+                let (centre, slope) = input.place(place, count);
+                unit.iter_mut().for_each(|weight| *weight *= SHRINK);
+                unit[index] = slope;
+                unit[self.inputs.len()] -= slope * centre;
+            }
+        }
+        Ok(network.with_parameters(&weights)?)
+    }
+}
+
+impl Input {
+    /// The centre and the slope of one of `count` units.
+    fn place(&self, place: usize, count: usize) -> (f64, f64) {
+        let [before, centre, after] =
+            [0, 1, 2].map(|half| self.quantiles[(2 * place + half) * QUANTILES / (2 * count)]);
+        (centre, SHARPNESS / (after - before).max(MIN_SPACING * 2.0 / count as f64))
+    }
+}
