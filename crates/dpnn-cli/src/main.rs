@@ -7,6 +7,7 @@ mod files;
 mod input;
 mod inspect;
 mod progress;
+mod regression;
 mod report;
 
 use std::process::ExitCode;
@@ -39,6 +40,10 @@ struct Cli {
 enum Command {
     /// Say how a file is read, or describe a model
     Inspect(inspect::Inspect),
+    /// Fit a regression to a table of points and intervals
+    Train(regression::Train),
+    /// Apply a trained regression to a table
+    Predict(regression::Predict),
     /// Print a script that completes this command in a shell
     #[command(
         after_help = "Example:\n  dpnn completions bash > ~/.local/share/bash-completion/completions/dpnn"
@@ -81,6 +86,8 @@ fn run(Cli { command, common }: Cli) -> Result<(), Failure> {
     }
     match command {
         Command::Inspect(inspect) => inspect.run(&common),
+        Command::Train(train) => train.run(&common),
+        Command::Predict(predict) => predict.run(&common),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "dpnn", &mut script);
