@@ -84,8 +84,14 @@ fn label(value: f64, step: f64, size: f64) -> String {
 
 /// The rows that begin an hour, a day, a month or whichever period gives at most `most` of them.
 pub(super) fn date_ticks(times: &[(f64, Time)], most: usize) -> Vec<Tick> {
+    if let Some(ticks) = number_ticks(times, most) {
+        return ticks;
+    }
     let moments: Vec<(f64, DateTime)> =
         times.iter().filter_map(|&(x, time)| Some((x, time.to_date_time()?))).collect();
+    // Labels with a time of day are longer.
+    let has_clock = moments.iter().any(|(_, moment)| *moment != moment.start_of_day());
+    let most = if has_clock { most * 3 / 4 } else { most };
     let periods = (SECONDS.map(Period::Seconds).into_iter()).chain(MONTHS.map(Period::Months));
     let starts = |period: Period| -> Vec<DateTick> {
         let pairs =
@@ -108,6 +114,14 @@ pub(super) fn date_ticks(times: &[(f64, Time)], most: usize) -> Vec<Tick> {
         "%H:%M:%S"
     };
     chosen.iter().map(|(x, moment)| (*x, moment.strftime(format).to_string())).collect()
+}
+
+/// The first rows from each round number on, if the times are row numbers.
+fn number_ticks(times: &[(f64, Time)], most: usize) -> Option<Vec<Tick>> {
+    let number = |at: &(f64, Time)| at.1.to_number().map(|number| number as f64);
+    let rounds = round_values(number(times.first()?)?, number(times.last()?)?, most, 1.0);
+    let row = |(round, _): Tick| times.iter().find(|at| number(at) >= Some(round));
+    Some(rounds.into_iter().filter_map(row).map(|(x, time)| (*x, time.to_string())).collect())
 }
 
 type DateTick = (f64, DateTime);

@@ -90,9 +90,9 @@ impl Chart {
         Self { log_y: true, ..self }
     }
 
-    /// Labels the horizontal axis with dates, given the times at some rising x.
+    /// Labels the horizontal axis with dates or row numbers, given the times at some rising x.
     pub fn dates(self, times: impl IntoIterator<Item = (f64, Time)>) -> Self {
-        Self { times: times.into_iter().filter(|(_, time)| !time.is_number()).collect(), ..self }
+        Self { times: times.into_iter().collect(), ..self }
     }
 
     /// Adds a line through `points`.

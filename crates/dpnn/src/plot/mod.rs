@@ -13,6 +13,7 @@ mod axis;
 mod canvas;
 mod chart;
 mod draw;
+mod forecast;
 #[cfg(test)]
 mod tests;
 
