@@ -2,7 +2,7 @@
 
 use std::{fmt::Display, process::ExitCode};
 
-use dpnn::{Error, table::TableError};
+use dpnn::{Error, ForecastError, table::TableError};
 
 use crate::report;
 
@@ -41,7 +41,13 @@ impl Failure {
 impl<E: Into<Error>> From<E> for Failure {
     fn from(error: E) -> Self {
         let error = error.into();
-        let hint = if let Error::Table(error) = &error { hint(error) } else { None };
+        let hint = match &error {
+            Error::Table(error) => hint(error),
+            Error::Forecast(ForecastError::UnknownFuture { .. }) => Some(
+                "end the file with a row for each step ahead that has its date and covariates, and no low or high",
+            ),
+            _ => None,
+        };
         Self { hint, ..Self::input(error) }
     }
 }

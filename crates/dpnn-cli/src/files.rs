@@ -45,7 +45,9 @@ impl Outputs {
     }
 
     pub(crate) fn write(self) -> Result<(), Failure> {
-        Ok(self.0.iter().try_for_each(|(path, bytes)| dpnn::file::write_atomically(path, bytes))?)
+        let files: Vec<(&Path, &[u8])> =
+            self.0.iter().map(|(path, bytes)| (&**path, &**bytes)).collect();
+        Ok(dpnn::file::write_all_atomically(&files)?)
     }
 }
 

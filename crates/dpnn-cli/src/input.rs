@@ -1,8 +1,10 @@
 //! The flags that say how to read a file, and reading it.
 
 use std::{
+    collections::HashSet,
     error::Error,
-    io,
+    fs::File,
+    io::{self, Read},
     path::{Path, PathBuf},
     str::FromStr,
 };
@@ -12,21 +14,16 @@ use clap::{
     builder::{PossibleValuesParser, TypedValueParser},
 };
 use dpnn::{
-    Calendar, Series,
-    table::{DateOrder, Dates, Options, Period, Ranges, Selection, Summary, Table, TableError},
+    ModelFile, file,
+    table::{DateOrder, Dates, Options, Period, Ranges, Selection, Table},
 };
 
-use crate::{
-    Common,
-    failure::Failure,
-    progress::Bar,
-    report::{self, Cell, Report},
-};
+use crate::{Common, data::Data, failure::Failure, progress::Bar, report};
 
 #[derive(Args)]
 pub(crate) struct Input {
     /// A CSV, TSV or xlsx file, or - for standard input
-    #[arg(value_hint = ValueHint::FilePath)]
+    #[arg(value_hint = ValueHint::FilePath, help_heading = None)]
     pub(crate) file: PathBuf,
     #[command(flatten)]
     pub(crate) columns: Columns,
@@ -68,16 +65,6 @@ pub(crate) struct Columns {
     pub(crate) known: Vec<String>,
 }
 
-/// The series in a file. Without `--id` there is one, and its id is empty.
-pub(crate) struct Data {
-    pub(crate) name: String,
-    pub(crate) has_ids: bool,
-    pub(crate) series: Vec<(String, Series)>,
-    pub(crate) summary: Summary,
-    /// The ids of the series that have failed so far.
-    pub(crate) failed: Vec<String>,
-}
-
 impl Input {
     /// Takes the series from `table`, and writes the reader's notes to standard error.
     pub(crate) fn read(&self, table: Table) -> Result<Data, Failure> {
@@ -95,8 +82,13 @@ impl Input {
         let (series, unusable, summary) =
             read.map_err(|error| Failure::from(error).within(&name))?;
         summary.notes.iter().for_each(report::note);
-        let mut data =
-            Data { name, has_ids: self.columns.id.is_some(), series, summary, failed: Vec::new() };
+        let mut data = Data {
+            name,
+            has_ids: self.columns.id.is_some(),
+            series,
+            summary,
+            failed: HashSet::new(),
+        };
         for (id, error) in unusable {
             data.fail(id, error.into())?;
         }
@@ -123,73 +115,58 @@ impl Columns {
     }
 }
 
-impl Data {
-    /// Names a series that cannot be used. That ends the run only if it is the file's one series.
-    pub(crate) fn fail(&mut self, id: String, failure: Failure) -> Result<(), Failure> {
-        if !self.has_ids {
-            return Err(failure.within(&self.name));
-        }
-        failure.within(format!("series {id:?}")).report();
-        self.failed.push(id);
-        Ok(())
-    }
-
-    /// The outcome of a run that has done all it could.
-    pub(crate) fn outcome(&self) -> Result<(), Failure> {
-        match self.failed.len() {
-            0 => Ok(()),
-            failed => {
-                Err(Failure::input(format!("{failed} series in {} could not be used", self.name)))
-            }
-        }
-    }
-
-    /// A report with these columns, after `id` if there are ids.
-    pub(crate) fn report<'a>(&self, names: &[&str]) -> Report<'a> {
-        Report::new(self.has_ids.then_some("id").into_iter().chain(names.iter().copied()))
-    }
-
-    /// A row for such a report.
-    pub(crate) fn row(&self, id: &str, cells: impl IntoIterator<Item = Cell>) -> Vec<Cell> {
-        self.has_ids.then(|| Cell::Text(id.to_owned())).into_iter().chain(cells).collect()
-    }
-
-    /// What was read, in one line.
-    pub(crate) fn line(&self) -> String {
-        let rows = report::count(self.series.iter().map(|(_, series)| series.len()).sum(), "row");
-        let columns = self.summary.ranges.join(" and ");
-        match &self.series[..] {
-            [(_, series)] if !self.has_ids => {
-                format!("{}: {rows} of {columns}, {}", self.name, extent(series))
-            }
-            all => format!(
-                "{}: {rows} of {columns} in {}",
-                self.name,
-                report::count(all.len(), "series")
-            ),
-        }
-    }
-}
-
-/// The spacing of a series, and its first and last time.
-fn extent(series: &Series) -> String {
-    let ends = series.times().first().zip(series.times().last());
-    let ends = ends.map_or_else(String::new, |(first, last)| format!(" from {first} to {last}"));
-    format!("{}{ends}", Calendar::infer(series.times()))
+/// What an input turns out to hold.
+pub(crate) enum Contents {
+    Table(Box<Table>),
+    Model(Box<ModelFile>),
 }
 
 /// Reads the file at `path`, or standard input if that is `-`.
-pub(crate) fn table(path: &Path, common: &Common) -> Result<Table, Failure> {
-    let options = options(common);
-    let table = if is_stdin(path) { options.read(io::stdin().lock()) } else { options.open(path) };
-    table.map_err(|error| match error {
-        TableError::File { .. } => error.into(),
-        _ => Failure::from(error).within(name(path)),
-    })
+pub(crate) fn contents(path: &Path, common: &Common) -> Result<Contents, Failure> {
+    let unreadable = |error| Failure::input(format!("cannot read {}: {error}", name(path)));
+    let mut source: Box<dyn Read> = match is_stdin(path) {
+        true => Box::new(io::stdin().lock()),
+        false => Box::new(File::open(path).map_err(unreadable)?),
+    };
+    let mut start = Vec::new();
+    source.by_ref().take(16).read_to_end(&mut start).map_err(unreadable)?;
+    // A regular file is opened anew, as its size can then be checked before it is read.
+    let stream = (is_stdin(path) || !path.is_file()).then(|| start.as_slice().chain(source));
+
+    let options = Options { sheet: common.sheet.clone(), decimal: common.decimal };
+    let _bar = Bar::new("reading", None);
+    let contents = match (ModelFile::is_model(&start), stream) {
+        (false, None) => {
+            options.open(path).map(Box::new).map(Contents::Table).map_err(Failure::from)
+        }
+        (false, Some(stream)) => {
+            options.read(stream).map(Box::new).map(Contents::Table).map_err(Failure::from)
+        }
+        (true, None) => return Ok(Contents::Model(Box::new(model(path)?))),
+        (true, Some(stream)) => {
+            let mut bytes = Vec::new();
+            stream.take(file::MAX_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+            ModelFile::from_bytes(&bytes).map(Box::new).map(Contents::Model).map_err(Failure::from)
+        }
+    };
+    contents.map_err(|failure| failure.within(name(path)))
 }
 
-fn options(common: &Common) -> Options {
-    Options { sheet: common.sheet.clone(), decimal: common.decimal }
+/// Reads the table at `path`, or on standard input if that is `-`.
+pub(crate) fn table(path: &Path, common: &Common) -> Result<Table, Failure> {
+    match contents(path, common)? {
+        Contents::Table(table) => Ok(*table),
+        Contents::Model(_) => {
+            Err(Failure::input("this is a model, but a table is needed here").within(name(path)))
+        }
+    }
+}
+
+pub(crate) fn model(path: &Path) -> Result<ModelFile, Failure> {
+    ModelFile::load(path).map_err(|error| match error {
+        file::FileError::Read { .. } => error.into(),
+        _ => Failure::from(error).within(path.display()),
+    })
 }
 
 pub(crate) fn is_stdin(path: &Path) -> bool {

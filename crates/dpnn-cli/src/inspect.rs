@@ -1,13 +1,16 @@
 //! `dpnn inspect`: how a file is read, or what a model holds.
 
 use clap::Args;
-use dpnn::{Calendar, Series, table::Summary};
+use dpnn::{Calendar, Model, ModelFile, Series, table::Summary};
 
 use crate::{
     Common,
+    data::Data,
     failure::Failure,
-    input::{self, Data, Input},
-    report::{self, Cell, Format},
+    input::{self, Contents, Input},
+    regression,
+    report::{self, Cell, Format, Report},
+    settings,
 };
 
 const EXAMPLES: &str = "\
@@ -21,20 +24,22 @@ const ENDS: usize = 3;
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct Inspect {
+pub(crate) struct Run {
     #[command(flatten)]
     input: Input,
 }
 
-impl Inspect {
+impl Run {
     pub(crate) fn run(self, common: &Common) -> Result<(), Failure> {
-        let table = input::table(&self.input.file, common)?;
-        let data = self.input.read(table)?;
+        let data = match input::contents(&self.input.file, common)? {
+            Contents::Table(table) => self.input.read(*table)?,
+            Contents::Model(file) => return describe_model(&file, common.format),
+        };
         match (common.format, &data.series[..]) {
             (Format::Table, [(_, series)]) if !data.has_ids => describe_one(&data, series),
             (Format::Table, _) => describe_many(&data),
             (format, all) => {
-                let mut report = data.report(&["date", "low", "high"]);
+                let mut report = data.report(["date", "low", "high"]);
                 for (id, series) in all {
                     report.rows((0..series.len()).map(|index| data.row(id, cells(series, index))));
                 }
@@ -46,13 +51,14 @@ impl Inspect {
 }
 
 fn describe_one(data: &Data, series: &Series) -> Result<(), Failure> {
-    let mut report = data.report(&["date", "low", "high"]);
+    let mut report = data.report(["date", "low", "high"]);
     let calendar = Calendar::infer(series.times());
     let mut facts = facts(data);
     facts.push((
         "spacing",
         format!("{calendar}, {} absent", report::count(absent(series, &calendar), "row")),
     ));
+    facts.push(("seasons", dpnn::seasons(series).to_string()));
     for (label, covariates) in [("past", series.past()), ("known", series.known())] {
         if let Some(first) = covariates.first() {
             let names: Vec<&str> = covariates.iter().map(|covariate| &*covariate.name).collect();
@@ -76,7 +82,7 @@ fn describe_one(data: &Data, series: &Series) -> Result<(), Failure> {
 }
 
 fn describe_many(data: &Data) -> Result<(), Failure> {
-    let mut report = data.report(&["rows", "absent", "first", "last", "spacing"]);
+    let mut report = data.report(["rows", "absent", "first", "last", "spacing", "seasons"]);
     for (label, text) in facts(data) {
         report.heading(format!("{label:9}{text}"));
     }
@@ -85,10 +91,49 @@ fn describe_many(data: &Data) -> Result<(), Failure> {
         let counts = [series.len(), absent(series, &calendar)].map(Cell::Count);
         let ends = [series.times().first(), series.times().last()];
         let ends = ends.map(|time| time.map_or(Cell::Missing, |time| Cell::Time(*time)));
-        let words = [calendar.to_string()].map(Cell::Text);
+        let words = [calendar.to_string(), dpnn::seasons(series).to_string()].map(Cell::Text);
         report.row(data.row(id, counts.into_iter().chain(ends).chain(words)));
     }
     report.print(Format::Table)
+}
+
+fn describe_model(file: &ModelFile, format: Format) -> Result<(), Failure> {
+    let mut report = Report::new(["property", "value"]);
+    let mut add = |name: &str, value: String| report.row([name.to_owned(), value].map(Cell::Text));
+    let first = match file {
+        ModelFile::Forecast(model) => {
+            add("kind", "the forecaster of one series".to_owned());
+            add("fitted", model.to_string());
+            add("seen", seen(model));
+            Some(model)
+        }
+        ModelFile::Panel(panel) => {
+            add("kind", format!("the forecasters of {} series", panel.len()));
+            panel.iter().next().map(|(_, model)| model)
+        }
+        ModelFile::Regression(regressor) => return regression::describe(regressor).print(format),
+    };
+    if let Some(model) = first {
+        settings::flags(model.settings()).into_iter().for_each(|(flag, value)| add(flag, value));
+        for (flag, names) in [("past", model.past_names()), ("known", model.known_names())] {
+            add(flag, if names.is_empty() { "none".to_owned() } else { names.join(", ") });
+        }
+    }
+    if let ModelFile::Panel(panel) = file {
+        panel.iter().for_each(|(id, model)| {
+            add(&format!("series {id}"), format!("{}; {model}", seen(model)))
+        });
+    }
+    report.print(format)
+}
+
+fn seen(model: &Model) -> String {
+    format!(
+        "{}, {}, up to {}",
+        report::count(model.rows(), "row"),
+        model.calendar(),
+        model.last_time()
+    )
 }
 
 /// What holds for the whole file.

@@ -1,14 +1,16 @@
 //! The dpnn command: forecast the lows and highs in a file.
 
-#![allow(dead_code)]
-
+mod backtest;
+mod data;
 mod failure;
 mod files;
+mod forecast;
 mod input;
 mod inspect;
 mod progress;
 mod regression;
 mod report;
+mod settings;
 
 use std::process::ExitCode;
 
@@ -38,8 +40,12 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Forecast the next ranges, each with an enclosure that is meant to hold the actual one
+    Forecast(forecast::Run),
+    /// Fit on the earlier rows, and score the forecasts of the later ones
+    Backtest(backtest::Run),
     /// Say how a file is read, or describe a model
-    Inspect(inspect::Inspect),
+    Inspect(inspect::Run),
     /// Fit a regression to a table of points and intervals
     Train(regression::Train),
     /// Apply a trained regression to a table
@@ -85,6 +91,8 @@ fn run(Cli { command, common }: Cli) -> Result<(), Failure> {
         pool.map_err(|error| Failure::input(format!("cannot start {threads} threads: {error}")))?;
     }
     match command {
+        Command::Forecast(forecast) => forecast.run(&common),
+        Command::Backtest(backtest) => backtest.run(&common),
         Command::Inspect(inspect) => inspect.run(&common),
         Command::Train(train) => train.run(&common),
         Command::Predict(predict) => predict.run(&common),

@@ -15,7 +15,7 @@ pub(super) fn write(
     for line in heading {
         writeln!(out, "{}", printable(line))?;
     }
-    if !heading.is_empty() {
+    if heading.last().is_some_and(|line| !line.is_empty()) {
         writeln!(out)?;
     }
     let mut lines = vec![names.iter().map(|name| printable(name)).collect::<Vec<_>>()];

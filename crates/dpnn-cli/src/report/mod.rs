@@ -68,7 +68,14 @@ impl<'a> Report<'a> {
         print(|out| self.write(format, out))
     }
 
-    pub(crate) fn write(self, format: Format, out: &mut dyn Write) -> io::Result<()> {
+    pub(crate) fn into_csv(self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        // Writing to memory cannot fail.
+        let _ = self.write(Format::Csv, &mut bytes);
+        bytes
+    }
+
+    fn write(self, format: Format, out: &mut dyn Write) -> io::Result<()> {
         let rows = self.parts.into_iter().flatten();
         match format {
             Format::Table => {
