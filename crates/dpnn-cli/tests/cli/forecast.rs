@@ -1,0 +1,89 @@
+use super::*;
+
+#[test]
+fn every_method_prints_nested_ranges_on_the_next_dates() {
+    let folder = Folder::with_days(60);
+    for method in ["auto", "bp", "bisection", "extension", "exact", "minimax"] {
+        let csv = folder.succeeds(&format!("forecast days.csv --method {method} --format csv"));
+        let rows = cells(&csv);
+        assert_eq!(rows[0], ["date", "step", "low", "high", "enclosure_low", "enclosure_high"]);
+        assert_eq!(
+            (rows.len(), &rows[1][..2], &rows[5][..2]),
+            (6, &["2024-03-01", "1"][..], &["2024-03-05", "5"][..])
+        );
+        for row in &rows[1..] {
+            assert!(numbers(&[row[4], row[2], row[3], row[5]]).is_sorted(), "{method}: {row:?}");
+        }
+    }
+}
+
+#[test]
+fn the_formats_agree_and_threads_change_nothing() {
+    let folder = Folder::with_days(200);
+    let csv = folder.succeeds("forecast days.csv --format csv --threads 1");
+    let first = &cells(&csv)[1];
+    let json: serde_json::Value =
+        serde_json::from_str(&folder.succeeds("forecast days.csv --format json --threads 3"))
+            .unwrap();
+    assert_eq!((json[0]["date"].as_str(), json[0]["step"].as_u64()), (Some(first[0]), Some(1)));
+    assert_eq!(json[0]["enclosure_high"].as_f64(), first[5].parse().ok());
+
+    let table = folder.succeeds("forecast days.csv");
+    assert!(table.starts_with(
+        "days.csv: 200 rows of low and high, daily from 2024-01-01 to 2024-07-18\nfitted: "
+    ));
+    let shown: Vec<&str> = table.lines().nth(4).unwrap().split_whitespace().collect();
+    assert_eq!(shown[2], format!("{:.2}", numbers(&first[2..3])[0]));
+}
+
+#[test]
+fn floor_and_cap_hold() {
+    let csv = Folder::with_days(60)
+        .succeeds("forecast days.csv --floor -0.5 --cap 7 --horizon 7 --format csv");
+    let bounds: Vec<f64> = cells(&csv)[1..].iter().flat_map(|row| numbers(&row[2..])).collect();
+    assert!(bounds.iter().all(|bound| (-0.5..=7.0).contains(bound)) && bounds.contains(&7.0));
+}
+
+#[test]
+fn a_wrong_call_is_refused_before_the_file_is_read() {
+    let folder = Folder::new();
+    for (flags, words) in [
+        ("--horizon 0", "horizon must be from 1 to 1000"),
+        ("--level 90", "level must be"),
+        ("--level nan", "level must be"),
+        ("--floor 2 --cap 1", "not below the floor"),
+        ("--method arima", "possible values"),
+        ("--method exact --level 0.8", "has no level"),
+        ("--method exact --past x", "take no covariates"),
+        ("--method bp --lags 0", "lags"),
+        ("--lags 3", "choose one with --method"),
+        ("--value x", "--per"),
+        ("--threads 0", "--threads"),
+    ] {
+        folder.fails(&format!("forecast absent.csv {flags}"), 2, words);
+    }
+}
+
+#[test]
+fn unusable_input_names_its_cause() {
+    let folder = Folder::with_days(10);
+    folder.fails("forecast absent.csv", 1, "cannot read absent.csv");
+    folder.fails("forecast days.csv", 1, "days.csv: the series has 10 rows");
+}
+
+#[test]
+fn one_unusable_series_does_not_stop_the_others() {
+    let folder = Folder::new();
+    let rows = [days("short,", 0..5), days("good,", 0..60), days("broken,", 0..60)].concat();
+    folder.write("long.csv", format!("shop,date,low,high\n{rows}broken,2024-03-01,5,4\n"));
+    let outcome = folder.run("forecast long.csv --id shop --format csv");
+    assert_eq!(outcome.status, Some(1));
+    assert!(
+        outcome.err.contains("series \"broken\": line 127: low 5.0 is above high 4.0"),
+        "{}",
+        outcome.err
+    );
+    assert!(outcome.err.contains("series \"short\": the series has 5 rows"));
+    let alone = Folder::with_days(60).succeeds("forecast days.csv --format csv");
+    assert_eq!(outcome.out.replace("good,", ""), format!("id,{alone}"));
+}
