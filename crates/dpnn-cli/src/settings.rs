@@ -175,7 +175,7 @@ pub(crate) fn contradiction(flag: &str, asked: impl Display, fitted: impl Displa
 /// What the enclosure of `forecaster` stands for.
 pub(crate) fn promise(forecaster: &Forecaster) -> String {
     match forecaster.method {
-        Method::Paper(paper) => format!("method {}, whose enclosure has no level", paper.stage2),
+        Method::Paper(_) => "this method's enclosure has no level".to_owned(),
         Method::Auto => format!(
             "the enclosure is meant to hold {}% of ranges",
             (1e6 * forecaster.level).round() / 1e4

@@ -76,6 +76,9 @@ fn rounded(cell: &Cell, last: i32) -> String {
 
 /// `value` down to the digit that is worth ten to the power `last`.
 fn digits(value: f64, last: i32) -> String {
+    if last < -8 && value == 0.0 {
+        return "0".to_owned();
+    }
     if last < -8 || value.abs() >= 1e12 {
         return format!("{value:.*e}", (exponent(value) - last).clamp(0, 16) as usize);
     }

@@ -89,16 +89,16 @@ pub(super) fn date_ticks(times: &[(f64, Time)], most: usize) -> Vec<Tick> {
     }
     let moments: Vec<(f64, DateTime)> =
         times.iter().filter_map(|&(x, time)| Some((x, time.to_date_time()?))).collect();
-    // Labels with a time of day are longer.
-    let has_clock = moments.iter().any(|(_, moment)| *moment != moment.start_of_day());
-    let most = if has_clock { most * 3 / 4 } else { most };
-    let periods = (SECONDS.map(Period::Seconds).into_iter()).chain(MONTHS.map(Period::Months));
-    let starts = |period: Period| -> Vec<DateTick> {
+    let starts = |period: Period| {
+        // Labels with a time of day are longer.
+        let most = if matches!(period, Period::Seconds(..DAY)) { most * 3 / 4 } else { most };
         let pairs =
             moments.windows(2).filter(|pair| period.index(pair[0].1) != period.index(pair[1].1));
-        pairs.map(|pair| pair[1]).take(most + 1).collect()
+        let starts: Vec<(f64, DateTime)> = pairs.map(|pair| pair[1]).take(most + 1).collect();
+        (starts.len() <= most).then_some(starts)
     };
-    let mut chosen = periods.map(starts).find(|starts| starts.len() <= most).unwrap_or_default();
+    let mut periods = SECONDS.map(Period::Seconds).into_iter().chain(MONTHS.map(Period::Months));
+    let mut chosen = periods.find_map(starts).unwrap_or_default();
     if chosen.is_empty() {
         chosen.extend(moments.first());
     }
@@ -124,12 +124,10 @@ fn number_ticks(times: &[(f64, Time)], most: usize) -> Option<Vec<Tick>> {
     Some(rounds.into_iter().filter_map(row).map(|(x, time)| (*x, time.to_string())).collect())
 }
 
-type DateTick = (f64, DateTime);
-
 const HOUR: i64 = 3600;
 const DAY: i64 = 24 * HOUR;
-const SECONDS: [i64; 13] =
-    [1, 5, 15, 60, 300, 900, HOUR, 3 * HOUR, 12 * HOUR, DAY, 2 * DAY, 7 * DAY, 14 * DAY];
+const SECONDS: [i64; 14] =
+    [1, 5, 15, 60, 300, 900, HOUR, 3 * HOUR, 12 * HOUR, DAY, 2 * DAY, 4 * DAY, 7 * DAY, 14 * DAY];
 const MONTHS: [i64; 13] = [1, 2, 3, 6, 12, 24, 60, 120, 240, 600, 1200, 6000, 24_000];
 
 #[derive(Clone, Copy)]

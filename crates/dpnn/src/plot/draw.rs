@@ -123,9 +123,9 @@ fn shape(canvas: &Canvas<'_>, mark: &Mark, pixels: &[[f64; 3]]) -> Drawn {
     let is_hole = |at: &[f64; 3]| at.iter().any(|value| !value.is_finite());
     let mut runs = pixels.split(is_hole).filter(|run| !run.is_empty());
     // Marks that cover each other are drawn once, which bounds the size of the file.
-    let mut seen = HashSet::new();
+    let (mut seen, grain) = (HashSet::new(), if mark.shape == Shape::Bars { 1.0 } else { 2.0 });
     let mut spots =
-        pixels.iter().filter(|at| !is_hole(at) && seen.insert(at.map(|v| (v / 2.0) as i32)));
+        pixels.iter().filter(|at| !is_hole(at) && seen.insert(at.map(|v| (v / grain) as i32)));
     let crowded = pixels.len() > 300;
     match mark.shape {
         Shape::Line => {

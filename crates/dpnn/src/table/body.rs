@@ -1,11 +1,14 @@
 //! One pass over the rows of a table, which keeps the cells of the columns that are wanted.
 
-use std::collections::BTreeMap;
+use std::{
+    cell::OnceCell,
+    collections::{BTreeMap, HashSet},
+};
 
 use csv::StringRecord;
 
 use super::{
-    Note, Table, TableError,
+    Decimal, Note, Table, TableError,
     cell::{self, Kind},
     layout::{self, Layout},
     records::Records,
@@ -17,6 +20,8 @@ pub(super) struct Body<'a> {
     /// The line of each row.
     pub(super) lines: Vec<usize>,
     columns: BTreeMap<usize, Cells>,
+    /// The decimal mark that the table as a whole shows, once a column has had to ask.
+    pub(super) table_decimal: OnceCell<Option<Decimal>>,
 }
 
 /// The trimmed cells of one column, end to end.
@@ -26,7 +31,6 @@ pub(super) struct Cells {
     ends: Vec<usize>,
 }
 
-#[derive(PartialEq)]
 enum Role {
     Row,
     /// A blank row, a comment or a repeated header.
@@ -49,14 +53,13 @@ impl<'a> Body<'a> {
         let mut lines = Vec::new();
         let mut columns: Vec<(usize, Cells)> =
             columns.iter().map(|&c| (c, Cells::default())).collect();
-        let (mut rows, mut remarks) = (0, Vec::new());
+        let (mut rows, mut remarks, mut totals) = (0, Vec::new(), HashSet::new());
         while records.advance() {
             let (record, line) = (&records.record, records.line);
             if records.is_multiline && record.iter().any(|text| swallows_rows(layout, text)) {
                 return Err(TableError::OpenQuote { line });
             }
-            let role = role(layout, record);
-            match role {
+            match role(layout, record, &mut totals) {
                 Role::Nothing => continue,
                 Role::Remark => {
                     remarks.push(line);
@@ -80,7 +83,12 @@ impl<'a> Body<'a> {
         if let Some(&line) = remarks.iter().min() {
             notes.push(Note::Remarks { lines: remarks.len(), first: line });
         }
-        Ok(Self { table, lines, columns: columns.into_iter().collect() })
+        Ok(Self {
+            table,
+            lines,
+            columns: columns.into_iter().collect(),
+            table_decimal: OnceCell::new(),
+        })
     }
 
     /// The cells of a column that was asked for.
@@ -108,7 +116,8 @@ impl Cells {
     }
 }
 
-fn role(layout: &Layout, record: &StringRecord) -> Role {
+/// What `record` is. `totals` keeps the labels of earlier rows that may have been totals.
+fn role(layout: &Layout, record: &StringRecord, totals: &mut HashSet<String>) -> Role {
     let pattern = &layout.pattern;
     let cells = || record.iter().map(cell::trim);
     let get = |column: usize| record.get(column).map_or("", cell::trim);
@@ -138,8 +147,14 @@ fn role(layout: &Layout, record: &StringRecord) -> Role {
     } else if layout.header_rows.iter().any(|row| row.iter().map(cell::trim).eq(cells())) {
         Role::Nothing
     } else if words::names_total(first) {
-        // Where there are no dates to tell by, `Total` may be an id, unless it comes last.
-        if date.is_some() || leftmost == 0 { Role::Remark } else { Role::Doubtful }
+        if date.is_some() || leftmost == 0 {
+            Role::Remark
+        } else if totals.insert(first.to_owned()) {
+            Role::Doubtful
+        } else {
+            // With no date to tell by, a label that comes again is an id.
+            Role::Row
+        }
     } else if kinds().any(Kind::is_value) {
         if date.is_none_or(cell::has_digit) { Role::Row } else { Role::Doubtful }
     } else if layout.names.len() == 1 {

@@ -46,8 +46,14 @@ pub(super) fn find(layout: &Layout, free: &[usize]) -> Parts {
         let name = &layout.names[column];
         let mut cells = layout.sample(column);
         let first = cells.next();
+        // One that never changes is likely the date of the export.
         let varies = cells.any(|text| Some(text) != first);
-        (varies, words::names_time(name), !repeats(layout, column), words::is_date(name))
+        (
+            varies || words::is_date(name),
+            words::names_time(name),
+            !repeats(layout, column),
+            words::is_date(name),
+        )
     };
     // Of equals, the first wins: a period is named by its start.
     let best = |test: &dyn Fn(usize) -> bool| {

@@ -120,7 +120,8 @@ impl DateColumn<'_> {
             values.iter().map(|value| Time::number(rank((*value)?)).ok()).collect()
         } else if least >= 1000.0
             && most <= 2200.0
-            && (is_called(words::YEAR) || least >= 1500.0 && !is_called("t step index"))
+            && (is_called(words::YEAR)
+                || least >= 1500.0 && !is_called("t step index day week hour"))
         {
             values
                 .iter()

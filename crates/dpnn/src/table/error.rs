@@ -28,7 +28,9 @@ pub enum TableError {
     #[error("there is no sheet {name:?}; the sheets are: {}", numbered(sheets))]
     NoSheet { name: String, sheets: Vec<String> },
     /// There is nothing but titles and names, if that.
-    #[error("the input has no rows with numbers: it is empty, or holds only a header or text")]
+    #[error(
+        "the input has no rows with numbers: it is empty, holds only a header, or is not CSV, TSV or xlsx"
+    )]
     Empty,
     /// Every row lacks a value.
     #[error("no row is usable: each of the {rows} lacks a value in {}", columns.join(" or "))]

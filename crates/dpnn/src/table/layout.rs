@@ -7,11 +7,15 @@ use super::{
     cell::{self, Kind},
     header,
     records::Records,
+    source,
 };
 
 /// How many records are looked at, comments aside, and within how many bytes.
 const HEAD_RECORDS: usize = 300;
 const HEAD_BYTES: usize = 1 << 22;
+
+/// As many as a spreadsheet has.
+const MAX_COLUMNS: u64 = 1 << 14;
 
 pub(super) struct Layout {
     pub(super) separator: u8,
@@ -57,6 +61,11 @@ impl Layout {
 
         let rows = head[first..].iter().filter(|line| line.values() > 0);
         let width = rows.clone().map(|line| line.record.len()).max().unwrap_or(0);
+        source::within(
+            head.iter().map(|line| line.kinds.len()).max().unwrap_or(0) as u64,
+            MAX_COLUMNS,
+            "columns",
+        )?;
         let kinds = usual_kinds(rows.clone(), width);
         let header = header::find(&head[..first], &pattern, &kinds, separator);
         let mut names = header.as_ref().map_or_else(Vec::new, |header| header.names.clone());

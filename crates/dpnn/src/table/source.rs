@@ -95,9 +95,11 @@ fn non_ascii_lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 fn check(text: &str) -> Result<(), TableError> {
+    // Text has few control characters, but for the padding and the colours that some exports leave.
     let start = &text.as_bytes()[..text.len().min(4096)];
-    let controls = start.iter().filter(|&&byte| byte < b' ' && !byte.is_ascii_whitespace()).count();
-    if 12 * controls > start.len() + 12 {
+    let is_odd = |byte: &&u8| matches!(byte, 1..=8 | 14..=25 | 28..=31);
+    let zeros = start.iter().filter(|&&byte| byte == 0).count();
+    if start.iter().filter(is_odd).count() > 1 + start.len() / 50 || zeros > start.len() / 3 {
         return Err(TableError::NotText);
     }
     let mut stretches = text.as_bytes().chunks_exact(MAX_LINE_BYTES);

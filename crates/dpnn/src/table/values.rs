@@ -79,7 +79,8 @@ fn decimal(body: &Body<'_>, column: usize, notes: &mut Vec<Note>) -> Result<Deci
         |text: &str| text.contains(['.', ',']) && number::parse(text, Decimal::Point).is_some();
     let Some(row) = cells.iter().position(is_open) else { return Ok(Decimal::Point) };
     let numeric = (0..layout.kinds.len()).filter(|&other| layout.kinds[other] == Kind::Number);
-    if let Some(decimal) = numeric.flat_map(|other| layout.sample(other)).find_map(shown_by) {
+    let shown = || numeric.flat_map(|other| layout.sample(other)).find_map(shown_by);
+    if let Some(decimal) = *body.table_decimal.get_or_init(shown) {
         return Ok(decimal);
     }
 

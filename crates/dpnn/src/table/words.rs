@@ -13,7 +13,7 @@ const DATE: &str = "date datetime timestamp datum fecha data dato dátum päivä
 const TIME: &str = "time t ts zeit period periode step day tag jour dia día week month year \
     quarter hour 时间 時間";
 pub(super) const YEAR: &str = "year yr yyyy yy jahr année annee an año ano anno jaar rok år год 年";
-const TOTAL: &str = "total totals subtotal grand sum average avg mean median count min max minimum \
+const TOTAL: &str = "total totals subtotal sum average avg mean median count min max minimum \
     maximum summe gesamt gesamtergebnis mittel mittelwert totaal totale moyenne somme suma razem \
     итого 合计 合計 总计";
 
@@ -101,7 +101,8 @@ pub(super) fn names_time(name: &str) -> bool {
 /// Whether a cell labels a row of totals.
 pub(super) fn names_total(text: &str) -> bool {
     static WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| TOTAL.split(' ').collect());
-    text.split([' ', ':']).next().is_some_and(|word| WORDS.contains(&*word.to_lowercase()))
+    let text = text.trim_end_matches(':').to_lowercase();
+    WORDS.contains(&*text) || text.starts_with("total ") || text.ends_with(" total")
 }
 
 /// The month, from 1, that a word in lower case names.

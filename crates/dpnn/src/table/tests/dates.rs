@@ -84,6 +84,7 @@ fn dates_in_several_columns() {
         "YYYYMMDD,HH,low,high\n20240301,23,1,2\n20240301,24,1,2",
         "2024-03-01T23:00:00 1 2; 2024-03-02T00:00:00 1 2",
     );
+    check("date,year,low,high\n2024-03-01,2024,1,2", "2024-03-01 1 2");
     check("date,sunrise,low,high\n2024-03-01,06:44,1,2", "2024-03-01 1 2");
     let listed = Selection { dates: Dates::Column("c,b,a".into()), ..Selection::default() };
     assert_eq!(outcome("a,b,c,low,high\n1,3,2024,1,2", &listed), "2024-03-01 1 2");

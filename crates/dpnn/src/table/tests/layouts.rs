@@ -44,6 +44,7 @@ fn encodings() {
         .0;
     check(old, READ);
     refused(&"\u{1}\u{2}7\0".repeat(20), "the input is not a table");
+    refused("1\0,\02\0\n\0", "the input is not a table");
 }
 
 #[test]
@@ -113,5 +114,6 @@ fn files_with_no_rows_or_past_a_limit() {
         refused(text, "the input has no rows");
     }
     refused(&"1,".repeat(1 << 20), "the input is past the limit of 1048576 bytes in a line");
+    refused(&"1,".repeat(20_000), "the input is past the limit of 16384 columns");
     refused(&"\n".repeat(MAX_LINES + 1), "the input is past the limit of 20000000 lines");
 }

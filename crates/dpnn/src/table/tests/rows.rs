@@ -68,3 +68,11 @@ fn one_unusable_series_does_not_stop_the_others() {
         matches!(&long.unusable[..], [(id, TableError::NotANumber { line: 4, .. })] if id == "bad")
     );
 }
+
+#[test]
+fn an_id_that_sounds_like_a_total_is_kept() {
+    let text = "who,year,low,high\nAda,2023,1,2\nAda,2024,1,2\nMax,2023,1,2\nMax,2024,1,2\nGrand Total,,4,8";
+    let long = table(text).panel("who", &Selection::default()).unwrap();
+    let sizes: Vec<_> = long.series.iter().map(|(id, series)| (&**id, series.len())).collect();
+    assert_eq!(sizes, [("Ada", 2), ("Max", 2)]);
+}
