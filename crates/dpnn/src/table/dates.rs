@@ -82,60 +82,59 @@ impl DateColumn<'_> {
         })
     }
 
-    /// Reads plain numbers: as Unix times, years, a spreadsheet's days, or just numbers.
+    /// Reads plain numbers: as Unix times, a spreadsheet's days, years, or just numbers.
     fn read_numbers(&self, notes: &mut Vec<Note>) -> Vec<Option<Time>> {
         let values: Vec<Option<f64>> = self.cells.iter().map(amount).collect();
         let mut sorted: Vec<f64> = values.iter().flatten().copied().collect();
         sorted.sort_unstable_by(f64::total_cmp);
-        let (Some(&least), Some(&most)) = (sorted.first(), sorted.last()) else {
-            return vec![None; values.len()];
-        };
-        let middle = sorted[sorted.len() / 2];
+        // A few faulty cells must not change how the others are read.
+        let decile = |tenth: usize| sorted.get(sorted.len() * tenth / 10).copied().unwrap_or(0.0);
+        let (least, most) = (decile(1), decile(9));
+        let within = |start: f64, end: f64| start <= least && most <= end;
         let is_whole = sorted.iter().all(|value| value.fract() == 0.0);
         let is_date = self.name.is_some_and(words::names_date);
         let is_called = |list| self.name.is_some_and(|name| words::has_word(name, list));
-        let since = |start: Date, millis: &dyn Fn(f64) -> f64| {
-            let moment = |value: f64| {
-                let duration = SignedDuration::from_millis(millis(value).round() as i64);
-                start.to_datetime(civil::Time::midnight()).checked_add(duration).ok()
-            };
-            times(&values.iter().map(|value| moment((*value)?)).collect::<Vec<_>>())
+        let is_year = within(1000.0, 2200.0) && is_called(words::YEAR)
+            || within(1500.0, 2200.0) && !is_called("t step index day week hour");
+        let each = |time: &dyn Fn(f64) -> Option<Time>| {
+            values.iter().map(|value| time((*value)?)).collect()
         };
 
-        let size = middle.abs().max(sorted[sorted.len() * 9 / 10].abs());
+        let size = least.abs().max(most.abs());
         if size >= 1e8 {
-            let per_second =
-                [1.0, 1e3, 1e6].into_iter().find(|unit| size / unit < 1e11).unwrap_or(1e9);
-            since(civil::date(1970, 1, 1), &|value| value / (per_second / 1e3))
-        } else if (10_000.0..80_000.0).contains(&middle) && is_date {
+            let per_second = [1.0, 1e3, 1e6].into_iter().find(|unit| size / unit < 1e11);
+            let per_milli = per_second.unwrap_or(1e9) / 1e3;
+            since(civil::date(1970, 1, 1), &values, |value| value / per_milli)
+        } else if is_date && within(10_000.0, 80_000.0) {
             notes.push(Note::SpreadsheetDays);
-            since(civil::date(1899, 12, 30), &|days| (days * 86_400.0).round() * 1e3)
-        } else if !is_whole && most < 1000.0 && is_date {
+            since(civil::date(1899, 12, 30), &values, |days| (days * 86_400.0).round() * 1e3)
+        } else if is_date && !is_whole && most < 1000.0 {
             // 25.01 is a day with no year.
-            vec![None; values.len()]
+            each(&|_| None)
         } else if !is_whole {
             notes.push(Note::Ranked);
             sorted.dedup();
-            let rank = |value: f64| sorted.partition_point(|&other| other < value) as i64 + 1;
-            values.iter().map(|value| Time::number(rank((*value)?)).ok()).collect()
-        } else if least >= 1000.0
-            && most <= 2200.0
-            && (is_called(words::YEAR)
-                || least >= 1500.0 && !is_called("t step index day week hour"))
-        {
-            values
-                .iter()
-                .map(|year| Time::date(Date::new((*year)? as i16, 1, 1).ok()?).ok())
-                .collect()
-        } else if 10 * self.cells.iter().filter(|text| looks_compact(text)).count()
-            > 5 * values.len()
-        {
+            each(&|value| {
+                Time::number(sorted.partition_point(|&other| other < value) as i64 + 1).ok()
+            })
+        } else if is_year {
+            each(&|year| Time::date(Date::new(year as i16, 1, 1).ok()?).ok())
+        } else if 2 * self.cells.iter().filter(|text| looks_compact(text)).count() > values.len() {
             // Mostly YYYYMMDD: the others are faults, not reasons to read them all as counts.
             times(&Attempt::new(self.cells, DateOrder::YearFirst).moments)
         } else {
-            values.iter().map(|value| Time::number((*value)? as i64).ok()).collect()
+            each(&|value| Time::number(value as i64).ok())
         }
     }
+}
+
+/// The times that lie as many milliseconds after `start` as `millis` makes of each value.
+fn since(start: Date, values: &[Option<f64>], millis: impl Fn(f64) -> f64) -> Vec<Option<Time>> {
+    let moment = |value: f64| {
+        let duration = SignedDuration::from_millis(millis(value).round() as i64);
+        start.to_datetime(civil::Time::midnight()).checked_add(duration).ok()
+    };
+    times(&values.iter().map(|value| moment((*value)?)).collect::<Vec<_>>())
 }
 
 /// `240313` as `24-03-13`.

@@ -65,7 +65,8 @@ impl Spelling {
             self.offset = Some(if before[1] == '-' { -minutes } else { minutes });
         } else if rest.starts_with(':') || self.is_complete() {
             self.set_clock(clock(run, rest, &[':', '.', 'h'])?)?;
-        } else if self.count == 0 && matches!(run.len(), 10 | 12 | 14) {
+        } else if self.count == 0 && matches!(run.len(), 10 | 12 | 14) && run >= "19" {
+            // What begins with less than 19 is a Unix time, even if it could be a date.
             self.push(&run[..8])?;
             self.set_clock(clock(&run[8..], rest, &[])?)?;
         } else {

@@ -70,6 +70,7 @@ fn months_quarters_and_years() {
         assert_eq!(times("month", &[cell], None), "2024-04-01", "for {cell}");
     }
     assert_eq!(times("Year", &["1749", "1750"], None), "1749-01-01; 1750-01-01");
+    assert_eq!(times("time", &["1701010100"], None), "2023-11-26T14:48:20");
     assert_eq!(times("step", &["1749", "1750"], None), "1749; 1750");
 }
 
