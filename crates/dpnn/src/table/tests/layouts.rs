@@ -44,7 +44,7 @@ fn encodings() {
         .0;
     check(old, READ);
     refused(&"\u{1}\u{2}7\0".repeat(20), "the input is not a table");
-    refused("1\0,\02\0\n\0", "the input is not a table");
+    refused("1\0,\0x\0\n\0", "the input is not a table");
 }
 
 #[test]
