@@ -70,15 +70,23 @@ impl Linearization {
         gradient: &mut [f64],
     ) {
         let samples = objective.data().len();
-        objective.gradient_and(weights, gradient, 1, &mut [self], |batch, weights, this| {
-            for side in 0..weights.sides() {
-                for output in 0..weights.outputs() {
-                    let first = (side * weights.outputs() + output) * samples;
-                    let rows = first..first + samples;
-                    this.errors[rows.clone()].copy_from_slice(batch.errors(side, output));
-                    batch.write_jacobian(weights, (side, output), &mut this.jacobian, rows);
+        objective.gradient_by(
+            weights,
+            gradient,
+            4,
+            &mut [self],
+            |batch, weights, half_gradient, this| {
+                batch.add_half_gradient(weights, half_gradient);
+                for side in 0..weights.sides() {
+                    for output in 0..weights.outputs() {
+                        let first = (side * weights.outputs() + output) * samples;
+                        let rows = first..first + samples;
+                        this.errors[rows.clone()]
+                            .copy_from_slice(&batch.errors(side, output)[..samples]);
+                        batch.write_jacobian(weights, (side, output), &mut this.jacobian, rows);
+                    }
                 }
-            }
-        });
+            },
+        );
     }
 }

@@ -129,23 +129,25 @@ impl<'a> Objective<'a> {
 
     /// Writes the gradient of the cost.
     pub(crate) fn gradient(&mut self, weights: &[f64], gradient: &mut [f64]) {
-        self.gradient_and(weights, gradient, 0, &mut vec![(); self.parts.len()], |_, _, ()| {});
+        let nothing = &mut vec![(); self.parts.len()];
+        self.gradient_by(weights, gradient, 3, nothing, |batch, weights, half_gradient, ()| {
+            batch.add_half_gradient(weights, half_gradient);
+        });
     }
 
-    /// Writes the gradient of the cost, and in the same sweep shows every block to `visit`, with
-    /// its part's entry in `sums`. A visit costs about `passes` forward passes.
-    pub(crate) fn gradient_and<T: Send>(
+    /// Writes the gradient of the cost, where `visit` adds each block's Jᵀe to the slice it is given,
+    /// and whatever else to its part's entry in `sums`. It costs about `passes` forward passes.
+    pub(crate) fn gradient_by<T: Send>(
         &mut self,
         weights: &[f64],
         gradient: &mut [f64],
         passes: usize,
         sums: &mut [T],
-        visit: impl Fn(&mut Batch, &Weights, &mut T) + Sync,
+        visit: impl Fn(&mut Batch, &Weights, &mut [f64], &mut T) + Sync,
     ) {
         self.parts.iter_mut().for_each(|part| part.half_gradient.fill(0.0));
-        self.sweep(weights, passes + 2, sums, |part, weights, sum| {
-            part.batch.add_half_gradient(weights, &mut part.half_gradient);
-            visit(&mut part.batch, weights, sum);
+        self.sweep(weights, passes, sums, |part, weights, sum| {
+            visit(&mut part.batch, weights, &mut part.half_gradient, sum);
         });
         gradient.fill(0.0);
         add_scaled(gradient, 2.0 * self.decay, weights);

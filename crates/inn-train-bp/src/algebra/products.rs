@@ -11,7 +11,7 @@ use pulp::{Arch, Simd, WithSimd};
 /// From this many weights on, faer's packed product is the faster way through a layer.
 const LARGE_LAYER: usize = 1024;
 /// From this many sums on, the operands outgrow the cache unless faer packs them.
-const LARGE_SUM: usize = 128 * 128;
+const LARGE_SUM: usize = 192 * 192;
 
 /// Sets `out = x · weights`, where `x` and `out` are columns of `height` numbers.
 pub(crate) fn multiply(out: &mut [f64], x: &[f64], height: usize, weights: MatRef<'_, f64>) {

@@ -1,5 +1,7 @@
 //! JᵀJ, summed a block of samples at a time.
 
+use faer::MatMut;
+
 use super::pairs::{PairSums, Pairs};
 use crate::algebra::{Columns, Entries, add_inner_products, add_scaled};
 use crate::objective::Objective;
@@ -31,11 +33,11 @@ impl Gram {
         gradient: &mut [f64],
         matrix: &mut Columns,
     ) {
-        let passes = weights.len() / 4;
+        let passes = 3 + weights.len() / 4;
         match self {
             Self::Plain(parts) => {
                 parts.iter_mut().for_each(|part| part.sums.all_mut().fill(0.0));
-                objective.gradient_and(weights, gradient, passes, parts, PlainSums::add);
+                objective.gradient_by(weights, gradient, passes, parts, PlainSums::add);
                 std::mem::swap(matrix, &mut parts[0].sums);
                 for part in &parts[1..] {
                     add_scaled(matrix.all_mut(), 1.0, part.sums.all());
@@ -43,10 +45,14 @@ impl Gram {
             }
             Self::Paired(pairs, parts) => {
                 parts.iter_mut().for_each(PairSums::clear);
-                let add = |batch: &mut Batch, weights: &Weights, sums: &mut PairSums| {
+                let add = |batch: &mut Batch,
+                           weights: &Weights,
+                           half_gradient: &mut [f64],
+                           sums: &mut PairSums| {
+                    batch.add_half_gradient(weights, half_gradient);
                     sums.add(pairs, batch, weights);
                 };
-                objective.gradient_and(weights, gradient, passes, parts, add);
+                objective.gradient_by(weights, gradient, passes, parts, add);
                 pairs.unfold(parts, objective.weights(), matrix);
             }
         }
@@ -65,13 +71,26 @@ impl PlainSums {
         Self { jacobian: Columns::zeros(height, count), sums: Columns::zeros(count, count) }
     }
 
-    fn add(batch: &mut Batch, weights: &Weights, Self { jacobian, sums }: &mut Self) {
+    fn add(
+        batch: &mut Batch,
+        weights: &Weights,
+        half_gradient: &mut [f64],
+        Self { jacobian, sums }: &mut Self,
+    ) {
         let (height, count) = (jacobian.height(), jacobian.count());
         for side in 0..weights.sides() {
             for output in 0..weights.outputs() {
                 batch.write_jacobian(weights, (side, output), jacobian, 0..height);
                 let columns = jacobian.all();
                 add_inner_products(sums.view_mut(count), Entries::Lower, columns, columns, height);
+                let half_gradient = MatMut::from_column_major_slice_mut(half_gradient, count, 1);
+                add_inner_products(
+                    half_gradient,
+                    Entries::All,
+                    columns,
+                    batch.errors(side, output),
+                    height,
+                );
             }
         }
     }

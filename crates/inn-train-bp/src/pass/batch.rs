@@ -127,9 +127,9 @@ impl Batch {
         )
     }
 
-    /// The errors in one side of one output, a sample at a time.
+    /// The errors in one side of one output, a sample at a time and then zeros.
     pub(crate) fn errors(&self, side: usize, output: usize) -> &[f64] {
-        &self.errors[side].column(output)[..self.len]
+        self.errors[side].column(output)
     }
 
     /// Adds Jᵀe, which is half the gradient of the loss, to `sum`: equations (2.4) and (2.5).

@@ -60,7 +60,7 @@ fn every_activation_matches_differences_at_every_depth() {
 
 #[test]
 fn wide_layers_and_many_blocks_match_differences() {
-    check_against_differences(&Problem::new(&[130, 130, 9, 1], 5));
+    check_against_differences(&Problem::new(&[200, 200, 9, 1], 5));
     check_against_differences(&Problem::new(&[40, 33, 2], 7).on_intervals());
     check_against_differences(&Problem::new(&[2, 3, 2], 2_101).on_intervals());
 }

@@ -78,6 +78,7 @@ fn steps_solve_the_normal_equations_with_more_errors_than_weights() {
         ..Problem::new(&[5, 4, 2], 60)
     });
     check_step(&Problem::new(&[5, 4, 2], 4_200));
+    check_step(&Problem::new(&[20, 10, 1], 120).on_intervals());
     check_step(&Problem::new(&[2, 3, 1], 4_200).on_intervals());
 }
 
@@ -86,6 +87,7 @@ fn steps_solve_the_normal_equations_with_fewer_errors_than_weights() {
     check_step(&Problem::new(&[18, 3, 2], 30));
     check_step(&Problem::new(&[2, 9, 1], 1));
     check_step(&Problem::new(&[20, 9, 1], 141));
+    check_step(&Problem::new(&[20, 11, 1], 205));
     check_step(&Problem { direct_links: true, ..Problem::new(&[6, 5, 4, 3], 7) });
     check_step(&Problem::new(&[9, 6, 2], 13).on_intervals());
 }
