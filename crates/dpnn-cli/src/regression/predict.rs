@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
+use dpnn::ModelFile;
 use dpnn::regression::{Regressor, TableVariables};
 
 use super::{fault, note_reading, target_names};
@@ -14,7 +15,8 @@ const EXAMPLES: &str = "\
 Columns are matched by name, and others are ignored. Each row of the table gives one row of
 output, in the same order; it is empty if an input is missing.
 
-Example:
+Examples:
+  dpnn predict price.model new_houses.csv
   dpnn predict price.model new_houses.csv --format csv > prices.csv";
 
 const COLUMNS: [&str; 4] = ["low", "high", "enclosure_low", "enclosure_high"];
@@ -32,8 +34,11 @@ pub(crate) struct Predict {
 
 impl Predict {
     pub(crate) fn run(self, common: &Common) -> Result<(), Failure> {
-        let model = Regressor::load(&self.model)
-            .map_err(|error| Failure::from(error).within(self.model.display()))?;
+        let ModelFile::Regression(model) = input::model(&self.model)? else {
+            let message =
+                "it holds a forecaster, not a regression; use it with dpnn forecast --model";
+            return Err(Failure::input(message).within(self.model.display()));
+        };
         let table = input::table(&self.table, common)?;
         let variables = TableVariables::new(&table);
         let names = if model.input_names().is_empty() {

@@ -127,6 +127,8 @@ impl Train {
             return Err(Failure::input("there is no numeric column to predict from")
                 .within(input::name(path)));
         }
+        // The first weights follow the inputs' order, and the table's should not matter.
+        inputs.sort_by_key(|name| name.to_lowercase());
         let reading = variables.read(&[&inputs[..], &targets].concat()).map_err(fault)?;
         note_reading(&reading, "skipped");
         Ok((reading.variables.select(&inputs)?, reading.variables.select(&targets)?))

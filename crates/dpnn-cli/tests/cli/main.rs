@@ -5,6 +5,7 @@ mod files;
 mod forecast;
 mod inspect;
 mod models;
+mod regression;
 
 use std::{
     fs,
@@ -111,7 +112,7 @@ fn numbers(cells: &[&str]) -> Vec<f64> {
 #[test]
 fn help_has_examples_and_completions_know_the_flags() {
     let folder = Folder::new();
-    for command in ["", "forecast", "backtest", "inspect"] {
+    for command in ["", "forecast", "backtest", "inspect", "train", "predict"] {
         assert!(folder.succeeds(&format!("{command} --help")).contains("Examples:\n  dpnn "));
     }
     assert!(folder.succeeds("completions bash").contains("--horizon"));

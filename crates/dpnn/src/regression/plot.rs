@@ -7,7 +7,7 @@ use crate::Prediction;
 use crate::plot::{Chart, Color};
 
 /// More rows would only blot the picture.
-const MAX_ROWS: usize = 600;
+const MAX_ROWS: usize = 400;
 
 /// One row of one target.
 struct Mark {
@@ -19,7 +19,7 @@ struct Mark {
 impl Regressor {
     /// Draws `targets` and the predictions for them as SVG, with a panel for each target and a
     /// cross on each bound outside its enclosure. The horizontal axis is the input if there is only
-    /// one, and otherwise the predicted centre. Of many rows, 600 evenly spaced ones are drawn.
+    /// one, and otherwise the predicted centre. Of many rows, 400 evenly spaced ones are drawn.
     ///
     /// # Errors
     /// As [`predict`](Self::predict), and if `targets` do not match the model or the inputs' rows.
@@ -82,8 +82,10 @@ impl Regressor {
 
         let enclosures = marks.iter().map(|mark| (mark.x, mark.predicted.enclosure));
         if encloses {
-            let draw = if self.is_curve() { Chart::band } else { Chart::bars };
-            chart = draw(chart, "enclosure", enclosures).color(Color::Blue);
+            chart = match self.is_curve() {
+                true => chart.band("enclosure", enclosures).color(Color::Blue),
+                false => chart.bars("enclosure", enclosures).color(Color::Sky),
+            };
         }
         let bounds = |outside: bool| {
             let bounds = marks.iter().flat_map(|mark| ends(mark.actual).map(move |y| (mark, y)));
@@ -92,7 +94,7 @@ impl Regressor {
             });
             chosen.map(|(mark, y)| (mark.x, y))
         };
-        chart = chart.points("actual", bounds(false)).color(Color::Grey);
+        chart = chart.points("actual", bounds(false)).color(Color::Black);
         if encloses && missed > 0 {
             chart = chart.crosses("outside", bounds(true)).color(Color::Red);
         }

@@ -38,7 +38,7 @@ impl Bends {
     pub(super) fn find(data: &Dataset, fitted: &Network) -> Result<Self, RegressionError> {
         let errors = fitted.predict(data.inputs())?.mid() - data.targets().mid();
         let (rows, total) = (data.len(), errors.norm_squared());
-        let steps = rows.isqrt().min(QUANTILES);
+        let steps = (2 * rows).isqrt().min(QUANTILES);
         let study = |values: &[f64]| {
             let mut order: Vec<_> = (0..rows).collect();
             order.sort_by(|&a, &b| values[a].total_cmp(&values[b]));

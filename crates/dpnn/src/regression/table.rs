@@ -10,6 +10,7 @@ use crate::table::{Note, Table};
 
 /// Tells a column `x` from the interval `x` in `x_low` and `x_high`, where a table has all three.
 const POINT_SUFFIX: &str = " (point)";
+const SEPARATORS: [char; 4] = ['_', ' ', '-', '.'];
 
 /// A table seen as variables. The columns `NAME_low` and `NAME_high` form the interval `NAME`, and
 /// any other column is a point.
@@ -41,24 +42,22 @@ pub struct Reading {
 }
 
 impl<'a> TableVariables<'a> {
-    /// Pairs the columns of `table`. Letter case does not matter in that.
+    /// Pairs the columns of `table`. Letter case does not matter in that, and a space, a hyphen or
+    /// a full stop may stand for an underscore.
     pub fn new(table: &'a Table) -> Self {
         let names = table.names();
         let mut numeric = vec![false; names.len()];
         table.numeric_columns().into_iter().for_each(|column| numeric[column] = true);
         let stems = |suffix| -> HashMap<String, usize> {
-            let stem = |(column, name): (usize, &String)| {
-                Some((stem(name, suffix)?.to_lowercase(), column))
-            };
+            let stem =
+                |(column, name): (usize, &String)| Some((loosely(stem(name, suffix)?), column));
             names.iter().enumerate().filter_map(stem).collect()
         };
-        let (lows, highs) = (stems("_low"), stems("_high"));
-        let pair = |stem: &str| {
-            Some([*lows.get(&stem.to_lowercase())?, *highs.get(&stem.to_lowercase())?])
-        };
+        let (lows, highs) = (stems("low"), stems("high"));
+        let pair = |stem: &str| Some([*lows.get(&loosely(stem))?, *highs.get(&loosely(stem))?]);
         let mut variables = Vec::new();
         for (column, name) in names.iter().enumerate() {
-            let stem = stem(name, "_low").or(stem(name, "_high"));
+            let stem = stem(name, "low").or(stem(name, "high"));
             let (name, columns) = match stem.and_then(|stem| Some((stem, pair(stem)?))) {
                 Some((_, [_, high])) if high == column => continue,
                 Some((stem, columns)) => (stem.to_owned(), columns),
@@ -84,7 +83,8 @@ impl<'a> TableVariables<'a> {
         self.names(false)
     }
 
-    /// The table's own spelling of a variable's name. Failing an exact match, case does not matter.
+    /// The table's own spelling of a variable's name. Failing an exact match, letter case and
+    /// the kind of separator do not matter.
     ///
     /// # Errors
     /// If no variable has this name, or several do.
@@ -140,7 +140,7 @@ impl<'a> TableVariables<'a> {
     }
 
     fn find(&self, name: &str) -> Result<&Variable, RegressionError> {
-        let spellings: [fn(&str) -> String; 2] = [str::to_owned, str::to_lowercase];
+        let spellings: [fn(&str) -> String; 2] = [str::to_owned, loosely];
         // The suffix is gone from a table that lacks the interval of the same name.
         for wanted in [name.trim(), name.strip_suffix(POINT_SUFFIX).unwrap_or(name)] {
             for spell in spellings {
@@ -175,10 +175,14 @@ impl Reading {
     }
 }
 
-/// What comes before `suffix`, in any letter case, if anything does.
+/// What comes before a separator and `suffix`, if anything does.
 fn stem<'a>(name: &'a str, suffix: &str) -> Option<&'a str> {
-    let (stem, end) = name.split_at_checked(name.len().checked_sub(suffix.len())?)?;
+    let (stem, end) = name.rsplit_once(SEPARATORS)?;
     (end.eq_ignore_ascii_case(suffix) && !stem.is_empty()).then_some(stem)
+}
+
+fn loosely(name: &str) -> String {
+    name.to_lowercase().replace(SEPARATORS, "_")
 }
 
 #[cfg(test)]
@@ -191,7 +195,7 @@ mod tests {
 
     #[test]
     fn columns_pair_by_name_in_any_order_and_case() {
-        let table = table("Y_High,site,x,y_low,z_low,y\n4,a,1,3,7,9\n6,b,,5,8,9\n2,c,3,1,9,9\n");
+        let table = table("Y High,site,x,y_low,z_low,y\n4,a,1,3,7,9\n6,b,,5,8,9\n2,c,3,1,9,9\n");
         let variables = TableVariables::new(&table);
         assert_eq!(variables.numeric(), ["x", "y", "z_low", "y (point)"]);
         assert_eq!(variables.other(), ["site"]);
