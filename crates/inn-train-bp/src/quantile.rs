@@ -184,3 +184,47 @@ impl Problem {
         Cholesky::new(size).solve(&matrix, shift, step.as_mut_slice()).then_some(step)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+
+    /// Targets that are uniform within ±exp(x₀/2), so the 0.9 quantile is 0.8·exp(x₀/2).
+    fn funnel(rows: usize) -> Dataset {
+        let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(0);
+        let x = DMatrix::from_fn(rows, 2, |_, _| rng.random_range(-1.7..1.7_f64));
+        let y =
+            DMatrix::from_fn(rows, 1, |row, _| (x[row] / 2.0).exp() * rng.random_range(-1.0..1.0));
+        Dataset::from_points(x, y).unwrap()
+    }
+
+    #[test]
+    fn it_follows_the_quantile() {
+        let data = funnel(3000);
+        let network = Quantile { share: 0.9, ..Quantile::default() }.train(&data).unwrap();
+        let outputs = network.predict(data.inputs()).unwrap();
+        for (output, x) in outputs.iter().zip(data.inputs().column(0)) {
+            let ratio = output.mid() / (0.8 * (x.mid() / 2.0).exp());
+            assert!((0.85..1.2).contains(&ratio), "{ratio} at {x}");
+        }
+    }
+
+    #[test]
+    fn the_gradient_matches_finite_differences() {
+        let problem = Problem::new(Quantile::default(), &funnel(200), 1.0);
+        let weights = DVector::from_vec(vec![0.3, -0.2, -2.0]);
+        for (index, slope) in problem.evaluate(weights.clone()).gradient.iter().enumerate() {
+            let loss =
+                |nudge: f64| {
+                    problem
+                        .evaluate(weights.map_with_location(|row, _, w| {
+                            if row == index { w + nudge } else { w }
+                        }))
+                        .loss
+                };
+            assert!(((loss(1e-5) - loss(-1e-5)) / 2e-5 - slope).abs() < 1e-6);
+        }
+    }
+}

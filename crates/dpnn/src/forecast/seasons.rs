@@ -7,7 +7,7 @@ use std::f64::consts::TAU;
 use std::fmt;
 
 use interval_core::Interval;
-use nalgebra::{DVector, DVectorView};
+use nalgebra::{DVector, DVectorView, MatrixXx2};
 
 use crate::{Calendar, Series, Time};
 
@@ -56,7 +56,7 @@ impl Seasons {
 
         if year > FINE_YEAR {
             let spanned = evidence.slots[evidence.slots.len() - 1] as f64 >= 1.2 * year;
-            seasons.yearly = spanned && evidence.remove_year(&times[1..]) > YEAR_SCORE
+            seasons.yearly = spanned && evidence.remove_year(&times[1..]) > CALENDAR_SCORE
                 || given.is_some_and(is_year);
         }
         let named = calendar
@@ -67,8 +67,7 @@ impl Seasons {
         for (cycle, least) in given.map(|cycle| (cycle, f64::MIN)).into_iter().chain(named) {
             seasons.offer(cycle, least, is_year(cycle), &mut evidence);
         }
-        // Only the level shows a cycle that the calendar does not name.
-        evidence.channels.truncate(3);
+        evidence.discount_swings();
         while let Some(cycle) = evidence.likeliest_cycle() {
             if !seasons.offer(cycle, SEARCH_SCORE, is_year(cycle), &mut evidence) {
                 break;
@@ -173,6 +172,23 @@ impl Evidence {
             standard_score(whole.norm_squared() - channel.norm_squared(), waves.len(), &whole)
         };
         self.channels.iter_mut().map(score).fold(f64::MIN, f64::max)
+    }
+
+    /// Prepares the search for a cycle that the calendar does not name. Only the level shows one.
+    /// A series that merely swings, as sunspots do, seems to have a cycle for a while but does not
+    /// keep time; two lags explain such a swing, so what they explain is taken out.
+    fn discount_swings(&mut self) {
+        self.channels.truncate(3);
+        for channel in &mut self.channels {
+            let rows = channel.len() - 2;
+            let lags = MatrixXx2::from_columns(&[channel.rows(0, rows), channel.rows(1, rows)]);
+            let Some(inverse) = lags.tr_mul(&lags).try_inverse() else { continue };
+            let explained = &lags * (inverse * lags.tr_mul(&channel.rows(2, rows)));
+            // What two lags explain wholly is an exact cycle, not a swing.
+            if explained.norm_squared() < 0.8 * channel.norm_squared() {
+                channel.rows_mut(2, rows).axpy(-1.0, &explained, 1.0);
+            }
+        }
     }
 
     /// Of the three highest peaks of the autocorrelation and their divisors, the best by score.

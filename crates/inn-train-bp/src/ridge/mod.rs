@@ -21,6 +21,8 @@ use folds::Folds;
 const BLOCK: usize = 128;
 /// The penalty of the fit that finds the errors to reweight by, in samples' worth.
 const PILOT_PENALTY: f64 = 10.0;
+/// Errors that are enough to tell their median.
+const MEDIAN_SAMPLE: usize = 256;
 /// An input whose spread is below this share of its mean holds only rounding errors.
 const CONSTANT: f64 = 1e-11;
 
@@ -261,7 +263,10 @@ impl<'a> Samples<'a> {
             let sizes: Vec<f64> =
                 errors.iter().zip(noise).map(|(e, noise)| e.abs() / noise).collect();
             // The median resists outliers, and the mean keeps it above 0 where most errors are.
-            let median = *sizes.clone().select_nth_unstable_by(rows / 2, f64::total_cmp).1;
+            let mut sample: Vec<f64> =
+                sizes.iter().step_by(rows.div_ceil(MEDIAN_SAMPLE)).copied().collect();
+            let middle = sample.len() / 2;
+            let median = *sample.select_nth_unstable_by(middle, f64::total_cmp).1;
             let size = median + 0.1 * sizes.iter().sum::<f64>() / rows as f64;
             let size = if size > 0.0 { size } else { f64::INFINITY };
             let share = 1.0 / (size * targets as f64);

@@ -4,6 +4,10 @@ use super::running::Pair;
 
 /// How far one miss moves a widening, for the first steps ahead.
 const GAIN: f64 = 0.025;
+/// With this many held-out misses, a first widening is half theirs and half [`CAUTIOUS`].
+const FEW_MISSES: f64 = 80.0;
+/// About what short series turn out to need, as their margins fit their few errors too well.
+const CAUTIOUS: f64 = 0.6;
 /// A widening that sank without limit in a quiet stretch would take as long to come back.
 const LEAST: f64 = -0.6;
 
@@ -31,27 +35,24 @@ impl Draft {
     }
 }
 
-/// The share of misses to aim for. The rows that set the first widening have also fitted the
-/// margin, and so understate its misses a little.
-fn aim(level: f64) -> f64 {
-    (1.0 - level) * (1.0 - 0.05 * level / 0.9)
+/// How many of the newest held-out misses are enough to set a first widening.
+pub(super) fn misses_needed(level: f64) -> usize {
+    (100.0 / (1.0 - level)).max(1000.0) as usize
 }
 
-/// The first widening of `step`, from held-out misses in their order.
-pub(super) fn first_widening(misses: &[f64], level: f64) -> f64 {
-    let recalled = (100.0 / (1.0 - level)).max(1000.0) as usize;
-    let mut misses = misses[misses.len().saturating_sub(recalled)..].to_vec();
+/// The first widening of a step, from its held-out misses.
+pub(super) fn first_widening(mut misses: Vec<f64>, level: f64) -> f64 {
     let count = misses.len() as f64;
-    let rank = ((count + 1.0) * (1.0 - aim(level))).ceil().min(count) as usize;
+    let rank = ((count + 1.0) * level).ceil().min(count) as usize;
     let conformal = *misses.select_nth_unstable_by(rank - 1, f64::total_cmp).1;
-    // Of few misses the order statistic is mostly noise, and the margin fits them too well.
-    let trust = count / (count + 100.0);
-    (trust * conformal + (1.0 - trust) * 0.5).max(LEAST)
+    // Of few misses the order statistic is mostly noise.
+    let trust = count / (count + FEW_MISSES);
+    (trust * conformal + (1.0 - trust) * CAUTIOUS).max(LEAST)
 }
 
 /// The widening of `step` after one more of its forecasts has fallen due.
 pub(super) fn next_widening(widening: f64, missed: bool, level: f64, step: usize) -> f64 {
     // Far ahead, misses come in long runs and are learnt of late, so a large gain would overshoot.
     let gain = GAIN / (step as f64 / 5.0).max(1.0).sqrt();
-    (widening + gain * (f64::from(missed) - aim(level))).max(LEAST)
+    (widening + gain * (f64::from(missed) - (1.0 - level))).max(LEAST)
 }

@@ -2,13 +2,12 @@
 
 use rayon::prelude::*;
 
-use super::calibration::first_widening;
+use super::calibration::{first_widening, misses_needed};
 use super::hidden::Hidden;
 use super::history::{Entry, History, Span};
 use super::inputs::MEMBERS;
 use super::layout::Layout;
 use super::linear::{Linear, Noise};
-use super::margin::{Gauge, Margin, outward_error, situation};
 use super::mixture::Mixture;
 use super::running::Pair;
 use super::*;
@@ -16,6 +15,10 @@ use crate::Series;
 
 /// The newest rows that are fitted, unless a season needs more or the horizon allows fewer.
 const ROWS: usize = 8192;
+/// The later stages follow the recent past, so they read fewer rows.
+const RECENT_ROWS: usize = 2048;
+/// The spans that are enough to fit a margin.
+const MARGIN_SPANS: usize = 4000;
 /// The most spans, rows times steps, that a fit keeps in memory, unless the horizon needs more.
 const SPANS: usize = 1_500_000;
 /// The most covariates, and the most covariates times steps. Memory grows with their square.
@@ -53,16 +56,14 @@ impl Auto {
         let (linears, held_out): (Vec<_>, Vec<_>) = fits.into_iter().unzip();
         let (hidden, curved) = fit_hidden(&layout, log, &held_out, settings.seed)?;
 
-        // The later stages follow the recent past, so they read fewer rows.
-        let recent = 2048.max(4 * horizon).max(2 * min_rows(settings));
+        let recent = RECENT_ROWS.max(4 * horizon).max(2 * min_rows(settings));
         let first = log.len().saturating_sub(recent).max(WARM_UP);
         let (expected_mixture, forecasts) = mix_expected(&layout, log, first, &held_out, &curved);
         drop(held_out);
         let gauges = gauge_errors(&layout, log, &forecasts);
         let fit = |view: usize| fit_margin(&layout, log, &forecasts, &gauges, view);
-        let fits: Vec<_> = (0..views).into_par_iter().map(fit).collect::<Result<_, _>>()?;
-        let (margins, learnt): (Vec<_>, Vec<_>) = fits.into_iter().unzip();
-        let (margin_mixture, widenings) = calibrate(&layout, log, &forecasts, &gauges[0], &learnt);
+        let margins: Vec<_> = (0..views).into_par_iter().map(fit).collect::<Result<_, _>>()?;
+        let (margin_mixture, widenings) = calibrate(&layout, log, &forecasts, &gauges, &margins)?;
 
         history.log = log.split_off(log.len() - horizon);
         history.log.iter_mut().for_each(|entry| entry.widenings.clone_from(&widenings));
@@ -126,16 +127,16 @@ impl Forecasts {
         (1..=horizon.min(index - first)).map(move |step| (step, index - first - step))
     }
 
-    /// Each span of `step`, with its forecast.
+    /// Each span of `step` but the first `skipped`, with its forecast.
     fn of_step<'a>(
         &'a self,
         log: &'a [Entry],
         step: usize,
+        skipped: usize,
     ) -> impl ExactSizeIterator<Item = (Span<'a>, &'a Expected)> + Clone {
-        let spans = self.steps[step - 1].iter().enumerate();
-        spans.map(move |(origin, expected)| {
-            (Span::within(log, self.first + origin + step, step), expected)
-        })
+        let (forecasts, first) = (&self.steps[step - 1], self.first);
+        (skipped..forecasts.len())
+            .map(move |origin| (Span::within(log, first + origin + step, step), &forecasts[origin]))
     }
 }
 
@@ -151,7 +152,7 @@ fn mix_expected(
     let mut mixture = Mixture::new(
         views * MEMBERS + curved.len().min(1) + PLAIN,
         layout.horizon,
-        &expected_memories(),
+        &EXPECTED_MEMORIES,
     );
     let mut steps: Vec<_> =
         (0..layout.horizon).map(|_| Vec::with_capacity(log.len() - first)).collect();
@@ -166,10 +167,11 @@ fn mix_expected(
             if !curved.is_empty() {
                 members.push(curved.get(step - 1).map_or(members[0], |forecasts| forecasts[row]));
             }
-            steps[step - 1].push(Expected::mix(layout, span, &mut members));
+            let expected = Expected::mix(layout, span, &mut members);
             charge_expected(&mut mixture, span, &members);
+            steps[step - 1].push(expected);
         }
-        log[index].expected_weights = mixture.close_row(&expected_memories());
+        log[index].expected_weights = mixture.close_row(&EXPECTED_MEMORIES);
     }
     (mixture, Forecasts { first, steps })
 }
@@ -179,7 +181,7 @@ fn gauge_errors(layout: &Layout, log: &mut [Entry], forecasts: &Forecasts) -> Ve
     let (first, mut gauges) = (forecasts.first, Vec::new());
     for view in 0..layout.transforms.len() {
         let errors = forecasts
-            .of_step(log, 1)
+            .of_step(log, 1, 0)
             .map(|(span, expected)| outward_error(span.target, expected, view));
         let (gauge, start) = Gauge::fit(layout, &errors.collect::<Vec<_>>());
         log[first].errors[view] = start;
@@ -203,42 +205,29 @@ fn gauge_errors(layout: &Layout, log: &mut [Entry], forecasts: &Forecasts) -> Ve
     gauges
 }
 
-/// Fits one view's margin. Also returns it for each held-out forecast, by step and origin.
+/// Fits one view's margin to the held-out errors.
 fn fit_margin(
     layout: &Layout,
     log: &[Entry],
     forecasts: &Forecasts,
     gauges: &[Gauge],
     view: usize,
-) -> Result<(Margin, Vec<Vec<Pair>>), ForecastError> {
+) -> Result<Margin, ForecastError> {
     let situations = |step: usize| {
         forecasts
-            .of_step(log, step)
-            .map(move |(span, expected)| situation(gauges, view, span, expected))
+            .of_step(log, step, 0)
+            .map(move |(span, expected)| Situation::new(gauges, view, span, expected))
     };
-    let growth = |step: usize| {
-        let errors = situations(step).map(|one| {
-            outward_error(one.span.target, one.expected, view).abs().component_div(&one.size)
-        });
-        errors.map(|ratio| ratio.inf(&Pair::repeat(1e3))).sum::<Pair>()
-            / situations(step).len() as f64
+    let growth = |step| {
+        situations(step).map(|one| one.error().abs()).sum::<Pair>() / situations(step).len() as f64
     };
     // Neighbouring steps from one origin tell much the same, so a lattice of them is enough.
     let origins = forecasts.steps[0].len();
-    let stride = (origins * layout.horizon).div_ceil(4000);
-    let stride = (stride..)
-        .find(|stride| {
-            layout.seasons.cycles.iter().all(|cycle| *stride == 1 || cycle % stride != 0)
-        })
-        .unwrap_or(1);
+    let stride = (origins * layout.horizon).div_ceil(MARGIN_SPANS);
     let sample: Vec<_> = (1..=layout.horizon)
         .flat_map(|step| situations(step).skip(step % stride).step_by(stride))
         .collect();
-    let margin = Margin::fit(layout, (1..=layout.horizon).map(growth).collect(), &sample, origins)?;
-    let margins =
-        (1..=layout.horizon).into_par_iter().map(|step| margin.many(layout, situations(step)));
-    let margins = margins.collect::<Result<_, _>>()?;
-    Ok((margin, margins))
+    Margin::fit(layout, (1..=layout.horizon).map(growth).collect(), &sample, origins)
 }
 
 /// Replays the mixture of the margins, and sets each step's first widening from its misses.
@@ -246,27 +235,39 @@ fn calibrate(
     layout: &Layout,
     log: &mut [Entry],
     forecasts: &Forecasts,
-    gauge: &Gauge,
-    learnt: &[Vec<Vec<Pair>>],
-) -> (Mixture, Vec<f64>) {
-    let mut mixture = Mixture::new(learnt.len() + HULLS, layout.horizon, &margin_memories());
-    let (mut misses, mut margins) = (vec![Vec::new(); layout.horizon], Vec::new());
-    for index in forecasts.first..log.len() {
-        for (step, origin) in Forecasts::due(forecasts.first, layout.horizon, index) {
+    gauges: &[Gauge],
+    margins: &[Margin],
+) -> Result<(Mixture, Vec<f64>), ForecastError> {
+    let skipped = forecasts.steps[layout.horizon - 1]
+        .len()
+        .saturating_sub(misses_needed(layout.level).max(2 * layout.horizon));
+    let run = |index: usize| {
+        let (step, view) = (index / margins.len() + 1, index % margins.len());
+        let spans = forecasts.of_step(log, step, skipped);
+        margins[view].many(
+            layout,
+            spans.map(|(span, expected)| Situation::new(gauges, view, span, expected)),
+        )
+    };
+    let learnt: Vec<_> =
+        (0..layout.horizon * margins.len()).into_par_iter().map(run).collect::<Result<_, _>>()?;
+
+    let mut mixture = Mixture::new(margins.len() + HULLS, layout.horizon, &MARGIN_MEMORIES);
+    let (mut misses, mut members) = (vec![Vec::new(); layout.horizon], Vec::new());
+    let first = forecasts.first + skipped;
+    for index in first..log.len() {
+        for (step, origin) in Forecasts::due(first, layout.horizon, index) {
             let (span, expected) =
-                (Span::within(log, index, step), &forecasts.steps[step - 1][origin]);
-            margins.clear();
-            margins.extend(
-                learnt
-                    .iter()
-                    .map(|view| view[step - 1][origin])
-                    .chain(hull_margins(span, expected)),
-            );
+                (Span::within(log, index, step), &forecasts.steps[step - 1][skipped + origin]);
+            let views = &learnt[(step - 1) * margins.len()..][..margins.len()];
+            members.clear();
+            members.extend(views.iter().map(|view| view[origin]));
+            members.extend(hull_margins(span, expected));
             let errors = outward_error(span.target, expected, 0);
-            charge_margins(&mut mixture, layout, step, &margins, errors);
-            misses[step - 1].push(draft(span, &margins, gauge).miss(errors));
+            charge_margins(&mut mixture, layout, step, &members, errors);
+            misses[step - 1].push(draft(span, &members, &gauges[0]).miss(errors));
         }
-        log[index].margin_weights = mixture.close_row(&margin_memories());
+        log[index].margin_weights = mixture.close_row(&MARGIN_MEMORIES);
     }
-    (mixture, misses.iter().map(|misses| first_widening(misses, layout.level)).collect())
+    Ok((mixture, misses.into_iter().map(|misses| first_widening(misses, layout.level)).collect()))
 }

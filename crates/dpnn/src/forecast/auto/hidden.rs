@@ -14,6 +14,8 @@ use crate::forecast::ForecastError;
 
 const UNITS: usize = 8;
 const FOLDS: usize = 4;
+const EPOCHS: usize = 40;
+const DECAY: f64 = 1e-4;
 /// The newest rows that train the units, and the fewest that can.
 const MOST_ROWS: usize = 2000;
 const FEWEST_ROWS: usize = 100;
@@ -86,8 +88,8 @@ impl Hidden {
             };
             let start = architecture.nguyen_widrow(&data, seed.wrapping_add(fold as u64))?;
             let trainer = LevenbergMarquardt {
-                stopping: Stopping::after(40),
-                weight_decay: 1e-4,
+                stopping: Stopping::after(EPOCHS),
+                weight_decay: DECAY,
                 ..Default::default()
             };
             let watch = |_| std::ops::ControlFlow::Continue(());

@@ -8,6 +8,9 @@ pub(super) const LAGS: usize = 9;
 pub(super) const MAX_VIEWS: usize = 2;
 /// The same weekday and the same date a year ago.
 const HOLIDAY_LAGS: [usize; 2] = [364, 365];
+/// How fast a phase of a cycle, and a day of the year, forget.
+const CYCLE_GAIN: f64 = 0.15;
+const HOLIDAY_GAIN: f64 = 0.7;
 /// A view's profiles: one for each cycle, then one for each of [`HOLIDAY_LAGS`].
 const MAX_PROFILES: usize = crate::forecast::seasons::MAX_CYCLES + HOLIDAY_LAGS.len();
 
@@ -70,6 +73,8 @@ pub(super) struct Errors {
     pub(super) last: Pair,
     /// Moving averages of the size of the errors one and two steps ahead, from fast to slow.
     pub(super) sizes: [Pair; 3],
+    /// The logarithm of the middle one.
+    pub(super) log_size: Pair,
 }
 
 /// A row to forecast, and the row to forecast it from.
@@ -154,7 +159,8 @@ impl History {
         }
         self.window.push(range);
         entry.range = range;
-        entry.medians = [self.window.median::<7>(), self.window.median::<21>()];
+        let [short, long] = last.map_or([range; 2], |last| last.medians);
+        entry.medians = [self.window.median(7, short), self.window.median(21, long)];
         entry.hulls = [self.window.hull(10), self.window.hull(30)];
         for (view, (transform, profiles)) in
             layout.transforms.iter().zip(&mut self.profiles).enumerate()
@@ -165,7 +171,7 @@ impl History {
             entry.trails[view] = trail.next(value, entry.slot, cycles, self.seen);
             let unusual = entry.trails[view].adjusted() - entry.trails[view].levels[1];
             for profile in holidays {
-                profile.learn(entry.slot, unusual - profile.at(entry.slot), 1.0, 0.0);
+                profile.learn(entry.slot, unusual - profile.at(entry.slot), HOLIDAY_GAIN, 0.0);
             }
         }
         let trail = |(index, &value): (usize, &f64)| {
@@ -224,7 +230,7 @@ impl Trail {
             [self.base] = follow([self.base], [(1.5 / shortest as f64).min(0.2)], adjusted, seen);
             let mut surprise = adjusted - self.base;
             for (index, profile) in cycles.iter_mut().enumerate() {
-                surprise = profile.learn(slot, surprise, 0.15, 0.5 + index as f64);
+                surprise = profile.learn(slot, surprise, CYCLE_GAIN, 0.5 + index as f64);
             }
         }
         self

@@ -71,9 +71,9 @@ pub(super) fn each_input(
         emit(kind(1), penalty, values.y);
     };
     for (lag, value) in trail.values.iter().enumerate().skip(1) {
-        both(|_| Kind::Lag, 0.6 + 0.45 * lag as f64, value - trail.means[0]);
+        both(|_| Kind::Lag, 0.3 + 0.2 * lag as f64, value - trail.means[0]);
     }
-    both(|_| Kind::Lag, 1.0, trail.change);
+    both(|_| Kind::Lag, 5.0, trail.change);
     let [fast, middle, slow] = trail.levels;
     for rung in [fast - adjusted, middle - fast, slow - middle] {
         both(Kind::Average, 0.1, rung);

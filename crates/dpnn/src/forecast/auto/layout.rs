@@ -5,6 +5,7 @@ use std::f64::consts::TAU;
 use inn_model::Scale;
 use interval_core::Interval;
 
+use super::history::Trail;
 use super::running::{Pair, phase};
 use crate::forecast::backtest::quantile;
 use crate::forecast::{ForecastError, Forecaster, Seasons};
@@ -12,6 +13,9 @@ use crate::{Calendar, Covariate, Series, Time};
 
 /// Harmonics of each season among the inputs.
 const HARMONICS: usize = 3;
+/// The logarithm's knee, as a share of the least value or, where that is 0, of the mean.
+const KNEE_OF_LEAST: f64 = 0.25;
+const KNEE_OF_MEAN: f64 = 0.05;
 /// Scaled values are held within this, so that no product of them overflows.
 const LARGEST: f64 = 1e30;
 /// Scaled errors below this are rounding.
@@ -131,7 +135,7 @@ impl Transform {
             quantile(values.clone(), 0.95) > 1.3 * quantile(values, 0.05)
         };
         let mean = ranges.iter().map(|range| range.mid() / unit).sum::<f64>() / ranges.len() as f64;
-        let knee = if least > 0.0 { 0.25 * least } else { 0.05 * mean };
+        let knee = if least > 0.0 { KNEE_OF_LEAST * least } else { KNEE_OF_MEAN * mean };
         let suits = least >= 0.0 && (varies(Interval::lower) || varies(Interval::upper));
         suits.then_some(Self::Logarithm { knee: knee.max(SMALLEST) })
     }
@@ -145,12 +149,17 @@ impl Transform {
         }
     }
 
-    /// The inverse. An error in a logarithm becomes a factor, so values are held below `ceiling`.
-    pub(super) fn back(self, values: Pair, ceiling: Pair) -> Pair {
+    /// The inverse. An error in a logarithm becomes a factor, so values are held below a few
+    /// times the peak of their `trail`.
+    #[inline]
+    pub(super) fn back(self, values: Pair, trail: &Trail) -> Pair {
         match self {
             Self::Identity => values,
             Self::Logarithm { knee } => {
-                values.inf(&ceiling).map(|z| if z > 0.0 { z.exp() - 1.0 } else { z }) * knee
+                values
+                    .inf(&trail.peak.add_scalar(1.5))
+                    .map(|z| if z > 0.0 { z.exp() - 1.0 } else { z })
+                    * knee
             }
         }
     }

@@ -2,14 +2,17 @@
 
 use inn_model::{Dataset, Network};
 use inn_train_bp::{NormalEquations, Ridge};
-use nalgebra::DMatrix;
 
 use super::history::{Entry, Span, Trail};
 use super::inputs::{MEMBERS, each_input, priors};
 use super::layout::Layout;
+use super::matrix::matrix_of;
 use super::running::Pair;
 use super::{Evaluator, WARM_UP, floor_of};
 use crate::forecast::ForecastError;
+
+/// Below this many rows, the folds are many and small.
+const FEW_ROWS: usize = 60;
 
 /// How noisy a view's rows are, which decides how much each counts.
 #[derive(Clone, Copy, Debug, Default)]
@@ -51,20 +54,19 @@ impl Linear {
     ) -> Result<(Self, Vec<Pair>), ForecastError> {
         let spans = (WARM_UP + step..log.len()).map(|index| Span::within(log, index, step));
         let (rows, priors) = (spans.len(), priors(layout, Span::within(log, step, step)));
-        let (mut inputs, mut targets) =
-            (DMatrix::zeros(rows, priors[0].penalties.len()), DMatrix::zeros(rows, 2));
-        for (row, span) in spans.clone().enumerate() {
-            let (cells, mut place) = (inputs.as_mut_slice(), row);
+        let inputs = matrix_of(spans.clone(), priors[0].penalties.len(), |span, row| {
+            let mut cells = row.iter_mut();
             each_input(layout, view, span, |_, _, value| {
-                cells[place] = value;
-                place += rows;
+                cells.next().into_iter().for_each(|cell| *cell = value)
             });
-            targets.set_row(row, &change(span, view).transpose());
-        }
+        });
+        let targets = matrix_of(spans.clone(), 2, |span, row| {
+            row.copy_from_slice(change(span, view).as_slice())
+        });
         let noise: Vec<_> = spans.clone().map(|span| noise.of(&span.origin.trails[view])).collect();
         // With few rows, leaving out a quarter would judge a much worse fit than the one that is used.
-        let folds = if rows < 60 { 10 } else { 4 }.min(rows);
-        let ridge = Ridge { folds, priors, reweightings: 2 };
+        let folds = if rows < FEW_ROWS { rows.min(10) } else { 4 };
+        let ridge = Ridge { folds, priors, ..Ridge::default() };
         let fit = ridge.train_with_noise(&Dataset::from_points(inputs, targets)?, &noise)?;
 
         let mut held_out = Vec::with_capacity(rows * MEMBERS);
@@ -133,6 +135,6 @@ pub(super) fn ranges(
     let trail = &span.origin.trails[view];
     std::array::from_fn(|member| {
         let value = trail.values[0] + Pair::new(change(2 * member), change(2 * member + 1));
-        layout.transforms[view].back(value, trail.peak.add_scalar(1.0))
+        layout.transforms[view].back(value, trail)
     })
 }

@@ -100,7 +100,7 @@ fn exponents(losses: &[Pair], members: usize, sharpness: f64, exponents: &mut Ve
     for band in losses.chunks_exact(members) {
         all.iter_mut().zip(band).for_each(|(sum, loss)| *sum += loss);
     }
-    let all_scale = inverse(least(&all[..members])) * (1.0 - 0.5);
+    let all_scale = inverse(least(&all[..members])) * 0.5;
     for band in losses.chunks_exact(members) {
         let (mut relative, scale) = (all, inverse(least(band)) * 0.5);
         for (relative, own) in relative.iter_mut().zip(band) {

@@ -6,12 +6,14 @@
 
 mod calibration;
 mod fit;
+mod gauge;
 mod hidden;
 mod history;
 mod inputs;
 mod layout;
 mod linear;
 mod margin;
+mod matrix;
 mod mixture;
 mod record;
 mod running;
@@ -26,25 +28,25 @@ use super::backtest::quantile;
 use super::{ForecastError, Forecaster};
 use crate::{Calendar, Row, Time};
 use calibration::{Draft, next_widening};
+use gauge::{Gauge, foresee_errors, observe_errors, outward_error};
 use hidden::Hidden;
 use history::{Entry, History, LAGS, MAX_VIEWS, Span};
 use layout::{Layout, SMALLEST};
 use linear::{Linear, Noise};
-use margin::{Gauge, Margin, outward_error, situation};
+use margin::Margin;
 use mixture::{Memory, Mixture};
 pub(super) use record::AutoRecord;
 use running::{OUTWARD, Pair};
+use units::Situation;
 
 /// Rows before the first origin, which fill its lags.
 const WARM_UP: usize = LAGS - 1;
 /// The linear members are solved again after this many rows, or after the horizon if that is longer.
-const REFRESH: usize = 16;
-fn expected_memories() -> [Memory; 2] {
-    [Memory { half_life: 15.0, sharpness: 15.0 }, Memory { half_life: 200.0, sharpness: 40.0 }]
-}
-fn margin_memories() -> [Memory; 1] {
-    [Memory { half_life: 60.0, sharpness: 20.0 }]
-}
+const REFRESH: usize = 8;
+/// The expected range mixes by a short memory and a long one, and the margin by one between.
+const EXPECTED_MEMORIES: [Memory; 2] =
+    [Memory { half_life: 15.0, sharpness: 15.0 }, Memory { half_life: 500.0, sharpness: 40.0 }];
+const MARGIN_MEMORIES: [Memory; 1] = [Memory { half_life: 60.0, sharpness: 12.0 }];
 
 /// The fewest rows that leave the last step enough held-out errors for the level.
 pub(super) fn min_rows(settings: &Forecaster) -> usize {
@@ -146,8 +148,8 @@ impl Auto {
             &nearest,
             self.history.seen,
         );
-        entry.expected_weights = self.expected_mixture.close_row(&expected_memories());
-        entry.margin_weights = self.margin_mixture.close_row(&margin_memories());
+        entry.expected_weights = self.expected_mixture.close_row(&EXPECTED_MEMORIES);
+        entry.margin_weights = self.margin_mixture.close_row(&MARGIN_MEMORIES);
         entry.widenings = widenings;
         self.history.log.remove(0);
         self.history.log.push(entry);
@@ -189,7 +191,7 @@ impl Auto {
         for (view, margin) in self.margins.iter().enumerate() {
             margins.push(margin.one(
                 &self.layout,
-                situation(&self.gauges, view, span, &expected),
+                Situation::new(&self.gauges, view, span, &expected),
                 evaluator,
             )?);
         }
@@ -213,6 +215,8 @@ impl fmt::Display for Auto {
 
 /// Members of the expected range that have no weights: the last range and two medians.
 const PLAIN: usize = 3;
+/// The hulls often win by luck, so their losses count this much more.
+const HULL_HANDICAP: f64 = 1.05;
 /// Members of the margin that have no weights: two hulls of recent ranges.
 const HULLS: usize = 2;
 
@@ -262,7 +266,7 @@ fn charge_expected(mixture: &mut Mixture, span: Span<'_>, members: &[Pair]) {
     mixture.charge(span.step, members.iter().map(|member| (member - span.target.range).abs()));
 }
 
-/// Charges each margin its quantile loss. The hulls pay a tenth more, as they often win by luck.
+/// Charges each margin its quantile loss.
 fn charge_margins(
     mixture: &mut Mixture,
     layout: &Layout,
@@ -272,34 +276,10 @@ fn charge_margins(
 ) {
     let share = layout.side_share();
     let loss = |(member, margin): (usize, &Pair)| {
-        let handicap = if member < layout.transforms.len() { 1.0 } else { 1.1 };
+        let handicap = if member < layout.transforms.len() { 1.0 } else { HULL_HANDICAP };
         (errors - margin).map(|beyond| (share * beyond).max((share - 1.0) * beyond)) * handicap
     };
     mixture.charge(step, margins.iter().enumerate().map(loss));
-}
-
-fn foresee_errors(gauges: &[Gauge], entry: &mut Entry) {
-    entry
-        .phase_errors
-        .iter_mut()
-        .zip(gauges)
-        .for_each(|(errors, gauge)| *errors = gauge.profile.at(entry.slot));
-}
-
-/// Records in `entry` the errors of `nearest`, its forecasts from one row before and perhaps two.
-fn observe_errors(
-    gauges: &mut [Gauge],
-    before: &Entry,
-    entry: &mut Entry,
-    nearest: &[Expected],
-    seen: f64,
-) {
-    for (view, gauge) in gauges.iter_mut().enumerate() {
-        let errors =
-            [0, nearest.len() - 1].map(|index| outward_error(entry, &nearest[index], view));
-        entry.errors[view] =
-            gauge.observe(&before.errors[view], entry.slot, &errors[..nearest.len()], seen);
-    }
 }
 
 /// What keeps running sizes above 0: a `share` of their median, and a little of the other bound's

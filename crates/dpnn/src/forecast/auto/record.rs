@@ -8,10 +8,10 @@ use inn_train_bp::NormalEquations;
 use serde::{Deserialize, Serialize};
 
 use super::history::CovariateTrail;
-use super::inputs::{MEMBERS, each_input};
+use super::inputs::MEMBERS;
 use super::layout::Transform;
 use super::running::Profile;
-use super::units::{BY_STEP, each_unit};
+use super::units::BY_STEP;
 use super::*;
 use crate::file::{FileError, NetworkRecord, ensure};
 use crate::forecast::Seasons;
@@ -33,8 +33,8 @@ pub(crate) struct AutoRecord {
     /// By step and view: the network, the one before it, and the normal equations.
     linears: Vec<(NetworkRecord, NetworkRecord, Vec<f64>)>,
     hidden: Vec<NetworkRecord>,
-    /// By view, for the low and the high.
-    margins: Vec<[NetworkRecord; 2]>,
+    /// By view.
+    margins: Vec<NetworkRecord>,
     numbers: Vec<f64>,
 }
 
@@ -62,11 +62,7 @@ impl From<&Auto> for AutoRecord {
             slots: auto.history.log.iter().map(|entry| entry.slot).collect(),
             linears: auto.linears.iter().map(linear).collect(),
             hidden: auto.hidden.networks.iter().map(Into::into).collect(),
-            margins: auto
-                .margins
-                .iter()
-                .map(|margin| margin.networks.each_ref().map(Into::into))
-                .collect(),
+            margins: auto.margins.iter().map(|margin| (&margin.network).into()).collect(),
             numbers,
         }
     }
@@ -100,8 +96,8 @@ impl AutoRecord {
         )?;
 
         let members = views * MEMBERS + self.hidden.len().min(1) + PLAIN;
-        let expected_mixture = Mixture::new(members, horizon, &expected_memories());
-        let margin_mixture = Mixture::new(views + HULLS, horizon, &margin_memories());
+        let expected_mixture = Mixture::new(members, horizon, &EXPECTED_MEMORIES);
+        let margin_mixture = Mixture::new(views + HULLS, horizon, &MARGIN_MEMORIES);
         let blank = Entry {
             calendar_terms: vec![[0.0; 2]; layout.waves().map(|(_, harmonics)| harmonics).sum()],
             covariates: vec![0.0; known + past],
@@ -113,9 +109,8 @@ impl AutoRecord {
         };
         let gauges = vec![Gauge::blank(&layout); views];
         let span = Span { origin: &blank, between: &[], target: &blank, step: 1 };
-        let (mut inputs, mut units) = (0, 0);
-        each_input(&layout, 0, span, |_, _, _| inputs += 1);
-        each_unit(&layout, situation(&gauges, 0, span, &Expected::default()), |_| units += 1);
+        let inputs = inputs::priors(&layout, span)[0].penalties.len();
+        let units = units::count(&layout, Situation::new(&gauges, 0, span, &Expected::default()));
 
         let linear = |(network, previous, numbers): (NetworkRecord, NetworkRecord, Vec<f64>)| {
             let equations = NormalEquations::from_numbers(&numbers)
@@ -127,12 +122,12 @@ impl AutoRecord {
                     .ok_or(FileError::Invalid { rule: "the normal equations fit their network" })?,
             })
         };
-        let margin = |[low, high]: [NetworkRecord; 2]| {
-            let networks = [shaped(low, units + BY_STEP, 1)?, shaped(high, units + BY_STEP, 1)?];
+        let margin = |network: NetworkRecord| {
+            let network = shaped(network, 2 * (units + BY_STEP), 1)?;
             Ok(Margin {
                 growth: vec![Pair::zeros(); horizon],
                 scales: vec![[Pair::zeros(); 2]; units],
-                networks,
+                network,
             })
         };
         let hidden =
@@ -243,12 +238,9 @@ impl Auto {
                     &mut trail.peak,
                 ]);
             }
-            pairs.extend(
-                entry
-                    .errors
-                    .iter_mut()
-                    .flat_map(|errors| [&mut errors.last].into_iter().chain(&mut errors.sizes)),
-            );
+            pairs.extend(entry.errors.iter_mut().flat_map(|errors| {
+                [&mut errors.last, &mut errors.log_size].into_iter().chain(&mut errors.sizes)
+            }));
             pairs.extend(entry.expected_weights.iter_mut().chain(&mut entry.margin_weights));
         }
         pairs.extend(&mut self.history.window.0);

@@ -71,11 +71,23 @@ impl Window {
         self.0[0] = range;
     }
 
-    /// Each bound's median over the last `N` ranges, `N` being odd.
-    pub(super) fn median<const N: usize>(&self) -> Pair {
+    /// Each bound's median over an odd `count` of ranges. It walks there from value to value, so
+    /// the median before the last push is a `guess` that takes one move at most.
+    pub(super) fn median(&self, count: usize, guess: Pair) -> Pair {
         Pair::from_fn(|side, _| {
-            let mut values: [f64; N] = std::array::from_fn(|lag| self.0[lag][side]);
-            *values.select_nth_unstable_by(N / 2, f64::total_cmp).1
+            let values = self.0[..count].iter().map(|range| range[side]);
+            let mut median = guess[side];
+            loop {
+                let below = values.clone().filter(move |&value| value < median);
+                let above = values.clone().filter(move |&value| value > median);
+                if below.clone().count() > count / 2 {
+                    median = below.fold(f64::MIN, f64::max);
+                } else if above.clone().count() > count / 2 {
+                    median = above.fold(f64::MAX, f64::min);
+                } else {
+                    return median;
+                }
+            }
         })
     }
 

@@ -1,12 +1,13 @@
 //! The inputs of stage 2: what tells how wide a margin must be.
 
-use super::Expected;
+use super::gauge::{Gauge, outward_error};
 use super::history::Span;
 use super::layout::Layout;
-use super::running::{OUTWARD, Pair};
+use super::running::Pair;
+use super::{Expected, hull_margins};
 
 /// The first inputs matter on most series, so they are shrunk less than the others.
-pub(super) const MAIN: usize = 7;
+pub(super) const MAIN: usize = 5;
 /// The first inputs may count differently near and far ahead.
 pub(super) const BY_STEP: usize = 4;
 
@@ -24,51 +25,77 @@ pub(super) struct Situation<'a> {
     pub(super) raw_size: Pair,
 }
 
+impl<'a> Situation<'a> {
+    #[inline(always)]
+    pub(super) fn new(
+        gauges: &[Gauge],
+        view: usize,
+        span: Span<'a>,
+        expected: &'a Expected,
+    ) -> Self {
+        let size = |view: usize| gauges[view].size(&span.origin.errors[view]);
+        Self {
+            span,
+            view,
+            expected,
+            size: size(view),
+            floor: gauges[view].floor,
+            raw_size: size(0),
+        }
+    }
+
+    /// The error in running sizes, positive outward, once the target has come.
+    pub(super) fn error(&self) -> Pair {
+        outward_error(self.span.target, self.expected, self.view).component_div(&self.size)
+    }
+}
+
 /// Calls `emit` with each input, for the low's margin and for the high's.
 #[inline(always)]
 pub(super) fn each_unit(layout: &Layout, situation: Situation<'_>, mut emit: impl FnMut(Pair)) {
     let Situation { span, view, size, floor, raw_size, .. } = situation;
     let (trail, errors) = (&span.origin.trails[view], &span.origin.errors[view]);
     let expected = situation.expected.in_view[view];
-    let width = |range: Pair| Pair::repeat(range.y - range.x);
-    let usual_width = width(trail.means[2]).add_scalar(floor.mean());
     let in_sizes = |values: Pair| values.component_div(&size);
     let fast = log_ratio(errors.sizes[0] + floor, size);
     let distance = in_sizes(expected - trail.means[2]);
 
+    // How stormy the last rows were, the expected move, and how far that is from the usual.
     emit(fast);
     emit(in_sizes(expected - trail.values[0]));
     emit(distance);
+    // How far the members disagree, and the size of errors itself, which tends to return.
     emit(log_ratio(situation.expected.spread + raw_size * 0.05, raw_size * 0.3));
-    emit(span.origin.errors[view].sizes[1].zip_map(&floor, |size, floor| (size + floor).ln()));
-    emit(width(expected).component_div(&usual_width));
-    emit(in_sizes(expected - trail.means[1]));
+    emit(errors.log_size);
 
+    // The other bound's storms, the last error, and the level.
     emit(fast.yx());
     emit(in_sizes(errors.last));
     emit(log_ratio(errors.last.abs() + size * 0.3, size));
     emit(distance.abs());
     emit(expected);
-    let room = (span.origin.hulls[1] - situation.expected.in_view[0])
-        .component_mul(&OUTWARD)
-        .sup(&Pair::zeros());
+    // The room that recent ranges have shown on this side.
+    let [_, room] = hull_margins(span, situation.expected);
     emit(log_ratio(room + raw_size * 0.5, raw_size * 2.0));
-    emit(width(trail.values[0]).component_div(&usual_width));
+
     if let Some(&cycle) = layout.seasons.cycles.first() {
-        let witness = span.witness(cycle);
-        emit(log_ratio(witness.phase_errors[view].add_scalar(1.1), Pair::repeat(1.0)));
-        emit(in_sizes(witness.profiles[view][0]));
+        let excess = span.witness(cycle).phase_errors[view];
+        emit(log_ratio(excess.add_scalar(1.1), Pair::repeat(1.0)));
     }
     let mut terms = span.target.calendar_terms.as_slice();
     for (cycle, harmonics) in layout.waves() {
-        let used = if cycle.is_some() { 2 } else { 1 };
-        terms[..harmonics.min(used)]
-            .as_flattened()
-            .iter()
-            .for_each(|&term| emit(Pair::repeat(term)));
+        let used = harmonics.min(if cycle.is_some() { 2 } else { 1 });
+        terms[..used].as_flattened().iter().for_each(|&term| emit(Pair::repeat(term)));
         terms = &terms[harmonics..];
     }
     span.target.covariates[..layout.known].iter().for_each(|&value| emit(Pair::repeat(value)));
+}
+
+/// The number of inputs that [`each_unit`] gives for each bound.
+pub(super) fn count(layout: &Layout, situation: Situation<'_>) -> usize {
+    let mut count = 0;
+    each_unit(layout, situation, |_| count += 1);
+    count
 }
 
 /// tanh(½ ln(a/b)): a logarithm of the ratio that no outlier takes beyond ±1.
