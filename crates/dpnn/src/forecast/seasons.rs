@@ -80,7 +80,8 @@ impl Seasons {
     /// Takes `cycle` if it is new, there is room, and its score reaches `least`.
     fn offer(&mut self, cycle: usize, least: f64, is_year: bool, evidence: &mut Evidence) -> bool {
         let known = self.cycles.contains(&cycle) || self.yearly && is_year;
-        let taken = !known && self.cycles.len() < MAX_CYCLES && evidence.score(cycle) >= least;
+        let taken =
+            !known && self.cycles.len() < MAX_CYCLES && evidence.judge(cycle, Fit::score) >= least;
         if taken {
             evidence.remove_cycle(cycle);
             self.cycles.push(cycle);
@@ -123,16 +124,16 @@ impl Evidence {
         Self { slots, channels: channels.into_iter().map(standardised).collect() }
     }
 
-    /// The best channel's score for having a mean of its own in each phase of `cycle`.
-    fn score(&self, cycle: usize) -> f64 {
+    /// The best channel's `measure` of having a mean of its own in each phase of `cycle`.
+    fn judge(&self, cycle: usize, measure: fn(Fit) -> f64) -> f64 {
         let phases = self.phases(cycle);
-        let score = |channel: &DVector<f64>| {
+        let fit = |channel: &DVector<f64>| {
             let sums = phase_sums(&phases, channel, cycle);
             let seen = sums.iter().filter(|(_, count)| *count > 0.0);
             let explained = seen.clone().map(|(sum, count)| sum * sum / count).sum();
-            standard_score(explained, seen.count() - 1, channel)
+            Fit::new(explained, seen.count() - 1, channel)
         };
-        self.channels.iter().map(score).fold(f64::MIN, f64::max)
+        self.channels.iter().map(fit).map(measure).fold(f64::MIN, f64::max)
     }
 
     fn remove_cycle(&mut self, cycle: usize) {
@@ -169,7 +170,7 @@ impl Evidence {
             for wave in &waves {
                 channel.axpy(-channel.dot(wave) / wave.len() as f64, wave, 1.0);
             }
-            standard_score(whole.norm_squared() - channel.norm_squared(), waves.len(), &whole)
+            Fit::new(whole.norm_squared() - channel.norm_squared(), waves.len(), &whole).score()
         };
         self.channels.iter_mut().map(score).fold(f64::MIN, f64::max)
     }
@@ -191,7 +192,7 @@ impl Evidence {
         }
     }
 
-    /// Of the three highest peaks of the autocorrelation and their divisors, the best by score.
+    /// Of the three highest peaks of the autocorrelation and their divisors, the one worth most.
     fn likeliest_cycle(&self) -> Option<usize> {
         let last = *self.slots.last()?;
         let mut grid = DVector::zeros(SEARCH_SLOTS.min(last + 1));
@@ -217,7 +218,7 @@ impl Evidence {
             products[cycle] > least / 2.0 && peaks.iter().any(|peak| peak % cycle == 0)
         });
         cycles
-            .map(|cycle| (self.score(cycle), cycle))
+            .map(|cycle| (self.judge(cycle, Fit::worth), cycle))
             .max_by(|a, b| a.0.total_cmp(&b.0))
             .map(|(_, cycle)| cycle)
     }
@@ -253,16 +254,36 @@ fn phase_sums(phases: &[usize], values: &DVector<f64>, cycle: usize) -> Vec<(f64
     sums
 }
 
-/// The F-test of `terms` that explain this much of `channel`'s squares, as a standard normal score
-/// by Paulson's cube-root approximation.
-fn standard_score(explained: f64, terms: usize, channel: &DVector<f64>) -> f64 {
-    let free = channel.len().saturating_sub(terms + 1);
-    if terms == 0 || free == 0 {
-        return f64::MIN;
+/// How much of a channel's squares some terms explain.
+struct Fit {
+    explained: f64,
+    left: f64,
+    terms: f64,
+    rows: f64,
+}
+
+impl Fit {
+    fn new(explained: f64, terms: usize, channel: &DVector<f64>) -> Self {
+        let rows = channel.len() as f64;
+        // The floor keeps what is left of an exact pattern from passing for another.
+        let left = (channel.norm_squared() - explained).max(1e-6 * rows);
+        Self { explained: explained.max(0.0), left, terms: terms as f64, rows }
     }
-    // The floor keeps what is left of an exact pattern from passing for another.
-    let left = (channel.norm_squared() - explained).max(1e-6 * channel.len() as f64);
-    let root = (explained.max(0.0) / terms as f64 / (left / free as f64)).cbrt();
-    let (above, below) = (2.0 / (9.0 * terms as f64), 2.0 / (9.0 * free as f64));
-    ((1.0 - below) * root - (1.0 - above)) / (above + below * root * root).sqrt()
+
+    /// The F-test as a standard normal score, by Paulson's cube-root approximation.
+    fn score(self) -> f64 {
+        let free = self.rows - self.terms - 1.0;
+        if self.terms < 1.0 || free < 1.0 {
+            return f64::MIN;
+        }
+        let root = (self.explained / self.terms / (self.left / free)).cbrt();
+        let (above, below) = (2.0 / (9.0 * self.terms), 2.0 / (9.0 * free));
+        ((1.0 - below) * root - (1.0 - above)) / (above + below * root * root).sqrt()
+    }
+
+    /// Twice the gain in log-likelihood, less 3 for each term. It tells a cycle from its multiples,
+    /// which explain as much.
+    fn worth(self) -> f64 {
+        self.rows * (self.explained / self.left).ln_1p() - 3.0 * self.terms
+    }
 }

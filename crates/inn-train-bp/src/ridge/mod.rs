@@ -94,7 +94,7 @@ impl Ridge {
     pub fn train_with_noise(&self, data: &Dataset, noise: &[f64]) -> Result<RidgeFit, Error> {
         let priors = self.checked_priors(data, noise)?;
         let samples = Samples::new(data)?;
-        let mut weights: Vec<f64> = noise.iter().map(|&noise| sample_weight(noise, 1.0)).collect();
+        let mut weights: Vec<f64> = noise.iter().map(|&noise| sample_weight(noise, 0.0)).collect();
         let mut typical = vec![f64::INFINITY; data.targets().ncols()];
         for _ in 0..self.reweightings {
             typical = samples.reweight(&priors, noise, &mut weights)?;

@@ -154,14 +154,12 @@ fn degenerate_series_work() {
     }
     let points = numbered(1000, |_| Interval::point(noise.normal()).unwrap());
     let showers = numbered(1000, |_| range(0.0, (20.0 * noise.uniform() - 17.0).max(0.0)));
-    for series in [points, showers] {
+    // The best possible scores follow from the distributions' 5% and 95% quantiles.
+    for (series, best) in [(points, 4.13), (showers, 1.89)] {
         let backtest = Forecaster::default().backtest(&series, None).unwrap();
         backtest.trials.iter().for_each(|trial| assert_sound(&trial.forecast));
-        assert!(
-            backtest.overall.enclosed > 0.86 && backtest.overall.score < backtest.naive.score,
-            "{:?}",
-            backtest.overall
-        );
+        let scores = backtest.overall;
+        assert!(scores.enclosed > 0.86 && scores.score < 1.15 * best, "{scores:?}");
     }
 }
 

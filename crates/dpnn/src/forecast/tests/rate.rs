@@ -74,11 +74,15 @@ fn at_other_levels() {
 
 #[test]
 fn far_ahead() {
-    let (mut noise, mut level) = (Noise::new(0), 0.0);
-    let series = numbered(1500, |row| drifting(&mut noise, row, &mut level));
-    let backtest =
-        Forecaster { horizon: 40, ..Default::default() }.backtest(&series, None).unwrap();
-    for step in &backtest.steps {
-        assert!((0.84..=0.96).contains(&step.enclosed), "{step:?}");
+    // The steps of one series share their luck, so each step's rate is a mean over several.
+    let backtests = [0, 1, 2, 3].map(|seed| {
+        let (mut noise, mut level) = (Noise::new(seed), 0.0);
+        let series = numbered(1500, |row| drifting(&mut noise, row, &mut level));
+        Forecaster { horizon: 40, ..Default::default() }.backtest(&series, None).unwrap()
+    });
+    for step in 0..40 {
+        let rate =
+            backtests.iter().map(|backtest| backtest.steps[step].enclosed).sum::<f64>() / 4.0;
+        assert!((0.86..=0.95).contains(&rate), "step {}: {rate}", step + 1);
     }
 }
