@@ -1,21 +1,26 @@
 //! Workbooks. A sheet becomes CSV with one line for each row, and is then read as any other text.
 
-use std::{fmt::Write, io::Cursor};
+use std::{
+    fmt::Write,
+    io::{self, Cursor, Read},
+};
 
-use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
+use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx};
 
 use super::{MAX_BYTES, Options, Table, TableError, source::within};
 
-/// A sheet's text may be this many times the size of its workbook. Real ones reach about 10.
+/// A workbook's contents, and a sheet's text, may be this many times the size of its file.
 const MAX_EXPANSION: u64 = 200;
+const UNIT: &str = "bytes unpacked from a workbook of this size";
 /// The rows and columns that the format allows.
 const SIZE: (u32, u32) = (1 << 20, 1 << 14);
 
 type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
 
 pub(super) fn read(bytes: &[u8], options: &Options) -> Result<Table, TableError> {
-    let mut workbook = Workbook::new(Cursor::new(bytes)).map_err(damaged)?;
     let limit = (MAX_EXPANSION * bytes.len() as u64 + (1 << 22)).min(MAX_BYTES);
+    within(unpacked_size(bytes, limit).map_err(damaged)?, limit, UNIT)?;
+    let mut workbook = Workbook::new(Cursor::new(bytes)).map_err(damaged)?;
     for name in candidates(&workbook, options.sheet.as_deref())? {
         match options.table(text(&mut workbook, &name, limit)?, b',', Some(name)) {
             Err(TableError::Empty) => {}
@@ -23,6 +28,17 @@ pub(super) fn read(bytes: &[u8], options: &Options) -> Result<Table, TableError>
         }
     }
     Err(TableError::Empty)
+}
+
+/// The size of the archive's contents, or the first count past `limit`. Reading them also tests
+/// their checksums. The sizes that an archive states may be false, and calamine sets no limit.
+fn unpacked_size(bytes: &[u8], limit: u64) -> io::Result<u64> {
+    let mut archive = zip::ZipArchive::new(Cursor::new(bytes))?;
+    let mut size = 0;
+    for index in 0..archive.len() {
+        size += io::copy(&mut archive.by_index(index)?.take(limit + 1 - size), &mut io::sink())?;
+    }
+    Ok(size)
 }
 
 fn candidates(workbook: &Workbook<'_>, wanted: Option<&str>) -> Result<Vec<String>, TableError> {
@@ -60,7 +76,7 @@ fn text(workbook: &mut Workbook<'_>, sheet: &str, limit: u64) -> Result<String, 
         text.extend((last_row..row).map(|_| '\n').chain((0..commas).map(|_| ',')));
         // Writing to a string cannot fail.
         let _ = write_cell(&mut text, cell.get_value());
-        within(text.len() as u64, limit, "bytes of text in this workbook")?;
+        within(text.len() as u64, limit, UNIT)?;
     }
     Ok(text)
 }
@@ -102,6 +118,6 @@ fn write_moment(text: &mut String, moment: &ExcelDateTime) -> std::fmt::Result {
     Ok(())
 }
 
-fn damaged(error: XlsxError) -> TableError {
+fn damaged(error: impl std::error::Error) -> TableError {
     TableError::Workbook(error.to_string())
 }

@@ -92,6 +92,19 @@ fn a_sheet_can_be_chosen() {
 fn damaged_and_sparse_workbooks_are_refused() {
     let message = |file: &[u8]| outcome(file, &Selection::default());
     assert!(message(&workbook(&rows("2"))[..400]).starts_with("cannot read the input as an xlsx"));
+    let mut altered = workbook(&rows("2"));
+    let digit = altered.windows(5).position(|bytes| bytes == b"1.234").unwrap();
+    altered[digit] = b'0';
+    assert!(message(&altered).starts_with("cannot read the input as an xlsx"));
     let far = r#"<row><c r="XFD1048576"><v>1</v></c></row>"#;
     assert!(message(&workbook(far)).starts_with("cannot tell which columns"));
+}
+
+#[test]
+fn a_small_workbook_may_not_unpack_to_a_huge_one() {
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    archive.start_file("xl/sharedStrings.xml", zip::write::SimpleFileOptions::default()).unwrap();
+    std::io::Write::write_all(&mut archive, &vec![b' '; 1 << 24]).unwrap();
+    let message = outcome(archive.finish().unwrap().into_inner(), &Selection::default());
+    assert!(message.ends_with("bytes unpacked from a workbook of this size"), "{message}");
 }
