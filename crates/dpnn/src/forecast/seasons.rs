@@ -23,6 +23,8 @@ const SEARCH_SCORE: f64 = 5.0;
 /// The longest cycle to search for, and the slots that its search reads.
 const LONGEST: usize = 400;
 const SEARCH_SLOTS: usize = 3 * LONGEST;
+/// The cycles that each search tests.
+const CANDIDATES: usize = 6;
 /// With more slots than this in a year, the year is a smooth wave rather than a list of phases.
 const FINE_YEAR: f64 = 20.0;
 pub(super) const MAX_CYCLES: usize = 2;
@@ -192,7 +194,7 @@ impl Evidence {
         }
     }
 
-    /// Of the three highest peaks of the autocorrelation and their divisors, the one worth most.
+    /// Of the cycles that the autocorrelation suggests, the one worth most.
     fn likeliest_cycle(&self) -> Option<usize> {
         let last = *self.slots.last()?;
         let mut grid = DVector::zeros(SEARCH_SLOTS.min(last + 1));
@@ -206,21 +208,19 @@ impl Evidence {
             grid.rows(start, grid.len().saturating_sub(lag))
         };
         let products: Vec<f64> =
-            (0..grid.len().min(longest + 2)).map(|lag| part(0, lag).dot(&part(lag, lag))).collect();
-        // A cycle that could pass the test raises the autocorrelation by more than noise does.
-        let least = 2.0 * products[0] / (grid.len() as f64).sqrt();
-        let is_peak =
-            |&lag: &usize| products[lag] > products[lag - 1].max(products[lag + 1]).max(least);
-        let mut peaks: Vec<_> = (2..products.len() - 1).filter(is_peak).collect();
-        peaks.sort_by(|&a, &b| products[b].total_cmp(&products[a]));
-        peaks.truncate(3);
-        let cycles = (2..products.len()).filter(|&cycle| {
-            products[cycle] > least / 2.0 && peaks.iter().any(|peak| peak % cycle == 0)
-        });
-        cycles
-            .map(|cycle| (self.judge(cycle, Fit::worth), cycle))
-            .max_by(|a, b| a.0.total_cmp(&b.0))
-            .map(|(_, cycle)| cycle)
+            (0..grid.len().min(longest + 1)).map(|lag| part(0, lag).dot(&part(lag, lag))).collect();
+        // A cycle shows at each of its multiples.
+        let comb = |cycle: usize| {
+            let teeth = products[cycle..].iter().step_by(cycle);
+            (teeth.clone().sum::<f64>() / (teeth.len() as f64).sqrt(), cycle)
+        };
+        let mut cycles: Vec<_> = (2..products.len()).map(comb).collect();
+        cycles.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let judged = cycles
+            .iter()
+            .take(CANDIDATES)
+            .map(|&(_, cycle)| (self.judge(cycle, Fit::worth), cycle));
+        judged.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, cycle)| cycle)
     }
 }
 

@@ -168,7 +168,7 @@ fn mix_expected(
                 members.push(curved.get(step - 1).map_or(members[0], |forecasts| forecasts[row]));
             }
             let expected = Expected::mix(layout, span, &mut members);
-            charge_expected(&mut mixture, span, &members);
+            charge_expected(&mut mixture, span, &members, log.len() as f64);
             steps[step - 1].push(expected);
         }
         log[index].expected_weights = mixture.close_row(&EXPECTED_MEMORIES);

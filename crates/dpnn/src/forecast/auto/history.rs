@@ -56,6 +56,8 @@ pub(super) struct Trail {
     pub(super) base: Pair,
     /// The running size of the changes that the cycles do not explain.
     pub(super) change: Pair,
+    /// The least and the greatest value so far.
+    pub(super) trough: Pair,
     pub(super) peak: Pair,
 }
 
@@ -205,6 +207,7 @@ impl Trail {
             levels: means,
             base: value,
             change: zero,
+            trough: value,
             peak: value,
         }
     }
@@ -225,7 +228,7 @@ impl Trail {
         self.levels = follow(self.levels, Self::GAINS, adjusted, seen);
         [self.change] =
             follow([self.change], [gain(20.0)], (adjusted - before).abs(), (seen - 1.0).max(0.0));
-        self.peak = self.peak.sup(&value);
+        (self.trough, self.peak) = (self.trough.inf(&value), self.peak.sup(&value));
         if let Some(shortest) = cycles.first().map(Profile::period) {
             [self.base] = follow([self.base], [(1.5 / shortest as f64).min(0.2)], adjusted, seen);
             let mut surprise = adjusted - self.base;

@@ -11,6 +11,8 @@ use super::running::Pair;
 use super::{Evaluator, WARM_UP, floor_of};
 use crate::forecast::ForecastError;
 
+/// How many times the largest change so far a member may expect.
+const REACH: f64 = 1.5;
 /// Below this many rows, the folds are many and small.
 const FEW_ROWS: usize = 60;
 
@@ -40,6 +42,8 @@ pub(super) struct Linear {
     /// The network before the last refresh, which made the forecasts that are older than that.
     pub(super) previous: Network,
     pub(super) equations: NormalEquations,
+    /// The largest change over this many steps so far.
+    pub(super) reach: Pair,
 }
 
 impl Linear {
@@ -69,14 +73,42 @@ impl Linear {
         let ridge = Ridge { folds, priors, ..Ridge::default() };
         let fit = ridge.train_with_noise(&Dataset::from_points(inputs, targets)?, &noise)?;
 
+        let reach =
+            spans.clone().fold(Pair::zeros(), |reach, span| reach.sup(&change(span, view).abs()));
+        let linear = Self {
+            previous: fit.network.clone(),
+            network: fit.network,
+            equations: fit.equations,
+            reach,
+        };
         let mut held_out = Vec::with_capacity(rows * MEMBERS);
         for (row, span) in spans.enumerate() {
-            held_out.extend(ranges(layout, view, span, |output| fit.held_out[(row, output)]));
+            held_out
+                .extend(linear.ranges(layout, view, span, |output| fit.held_out[(row, output)]));
         }
-        Ok((
-            Self { previous: fit.network.clone(), network: fit.network, equations: fit.equations },
-            held_out,
-        ))
+        Ok((linear, held_out))
+    }
+
+    /// The members' ranges, from the `change` that each output gives.
+    ///
+    /// A linear map runs wild on inputs unlike any it has seen. So a member may leave the values
+    /// seen so far only by a change like those seen, unless a known covariate may call for more.
+    #[inline(always)]
+    pub(super) fn ranges(
+        &self,
+        layout: &Layout,
+        view: usize,
+        span: Span<'_>,
+        change: impl Fn(usize) -> f64,
+    ) -> [Pair; MEMBERS] {
+        let trail = &span.origin.trails[view];
+        let reach = if layout.known == 0 { self.reach * REACH } else { Pair::repeat(f64::MAX) };
+        let last = trail.values[0];
+        let (least, most) = (trail.trough.inf(&(last - reach)), trail.peak.sup(&(last + reach)));
+        std::array::from_fn(|member| {
+            let value = last + Pair::new(change(2 * member), change(2 * member + 1));
+            layout.transforms[view].back(value.sup(&least).inf(&most), trail)
+        })
     }
 
     /// Each member's change from the last value, by the network that was current at the origin.
@@ -104,6 +136,7 @@ impl Linear {
         changes: &[f64],
     ) {
         let targets = change(span, view);
+        self.reach = self.reach.sup(&targets.abs());
         let errors = targets - Pair::new(changes[0], changes[1]);
         // A sample too extreme to add is left out.
         let _ = self.equations.add(
@@ -123,18 +156,4 @@ impl Linear {
 
 fn change(span: Span<'_>, view: usize) -> Pair {
     span.target.trails[view].values[0] - span.origin.trails[view].values[0]
-}
-
-/// The members' ranges, from the `change` that each output gives.
-pub(super) fn ranges(
-    layout: &Layout,
-    view: usize,
-    span: Span<'_>,
-    change: impl Fn(usize) -> f64,
-) -> [Pair; MEMBERS] {
-    let trail = &span.origin.trails[view];
-    std::array::from_fn(|member| {
-        let value = trail.values[0] + Pair::new(change(2 * member), change(2 * member + 1));
-        layout.transforms[view].back(value, trail)
-    })
 }

@@ -89,14 +89,9 @@ impl Auto {
             let span = Span { origin, between: &[], target: &target, step: index + 1 };
             let mut members = Vec::new();
             for view in 0..self.views() {
-                let changes = self.linears[index * self.views() + view].changes(
-                    &self.layout,
-                    view,
-                    span,
-                    false,
-                    &mut evaluator,
-                )?;
-                members.extend(linear::ranges(&self.layout, view, span, |output| changes[output]));
+                let linear = &self.linears[index * self.views() + view];
+                let changes = linear.changes(&self.layout, view, span, false, &mut evaluator)?;
+                members.extend(linear.ranges(&self.layout, view, span, |output| changes[output]));
             }
             let (expected, margins) = self.complete(span, &mut members, &mut evaluator)?;
             let margin = draft(span, &margins, &self.gauges[0]).widened(origin.widenings[index]);
@@ -128,12 +123,12 @@ impl Auto {
                     step > self.age + 1,
                     &mut evaluator,
                 )?;
+                members.extend(linear.ranges(&self.layout, view, span, |output| changes[output]));
                 linear.learn(view, span, &self.noises[view], &evaluator.inputs, &changes);
-                members.extend(linear::ranges(&self.layout, view, span, |output| changes[output]));
             }
             let (expected, margins) = self.complete(span, &mut members, &mut evaluator)?;
             let errors = outward_error(&entry, &expected, 0);
-            charge_expected(&mut self.expected_mixture, span, &members);
+            charge_expected(&mut self.expected_mixture, span, &members, self.history.seen);
             charge_margins(&mut self.margin_mixture, &self.layout, step, &margins, errors);
             let missed = draft(span, &margins, &self.gauges[0]).miss(errors)
                 > span.origin.widenings[step - 1];
@@ -217,6 +212,8 @@ impl fmt::Display for Auto {
 const PLAIN: usize = 3;
 /// The hulls often win by luck, so their losses count this much more.
 const HULL_HANDICAP: f64 = 1.05;
+/// After this many rows, the fitted members' losses count double.
+const FLATTERING_ROWS: f64 = 28.0;
 /// Members of the margin that have no weights: two hulls of recent ranges.
 const HULLS: usize = 2;
 
@@ -262,8 +259,17 @@ fn draft(span: Span<'_>, margins: &[Pair], gauge: &Gauge) -> Draft {
     Draft::new(root.component_mul(&root), gauge.size(&span.origin.errors[0]))
 }
 
-fn charge_expected(mixture: &mut Mixture, span: Span<'_>, members: &[Pair]) {
-    mixture.charge(span.step, members.iter().map(|member| (member - span.target.range).abs()));
+/// Charges each member its absolute error. After `seen` rows the fitted ones pay extra, as a few
+/// held-out errors flatter the penalties that they have chosen.
+fn charge_expected(mixture: &mut Mixture, span: Span<'_>, members: &[Pair], seen: f64) {
+    let handicap = |member: usize| {
+        if member + PLAIN < members.len() { 1.0 + (FLATTERING_ROWS / seen).powi(2) } else { 1.0 }
+    };
+    let losses = members
+        .iter()
+        .enumerate()
+        .map(|(member, range)| (range - span.target.range).abs() * handicap(member));
+    mixture.charge(span.step, losses);
 }
 
 /// Charges each margin its quantile loss.

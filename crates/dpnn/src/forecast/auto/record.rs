@@ -116,6 +116,7 @@ impl AutoRecord {
             let equations = NormalEquations::from_numbers(&numbers)
                 .filter(|one| one.shape() == (inputs, 2, 2 * MEMBERS));
             Ok(Linear {
+                reach: Pair::zeros(),
                 network: shaped(network, inputs, 2 * MEMBERS)?,
                 previous: shaped(previous, inputs, 2 * MEMBERS)?,
                 equations: equations
@@ -235,6 +236,7 @@ impl Auto {
                     &mut trail.seasonal,
                     &mut trail.base,
                     &mut trail.change,
+                    &mut trail.trough,
                     &mut trail.peak,
                 ]);
             }
@@ -254,6 +256,7 @@ impl Auto {
             numbers.extend(&mut profile.counts);
         }
         pairs.extend(self.noises.iter_mut().flat_map(|noise| [&mut noise.floor, &mut noise.usual]));
+        pairs.extend(self.linears.iter_mut().map(|linear| &mut linear.reach));
         for margin in &mut self.margins {
             pairs.extend(margin.growth.iter_mut().chain(margin.scales.as_flattened_mut()));
         }

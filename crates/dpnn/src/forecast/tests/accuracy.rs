@@ -164,6 +164,23 @@ fn degenerate_series_work() {
 }
 
 #[test]
+fn a_sudden_fall_does_not_send_far_forecasts_past_all_values_seen() {
+    let mut noise = Noise::new(0);
+    let series = numbered(900, |row| match row {
+        ..890 => range(30.0 + 0.01 * noise.normal(), 90.0 + 10.0 * noise.uniform()),
+        _ => range(10.0, 20.0),
+    });
+    for forecast in (Forecaster { horizon: 100, ..Default::default() })
+        .fit(&series)
+        .unwrap()
+        .forecast()
+        .unwrap()
+    {
+        assert!(forecast.expected.subset(range(-25.0, 140.0)), "{forecast:?}");
+    }
+}
+
+#[test]
 fn units_do_not_matter() {
     let series = weekly(200);
     let scores = |unit: f64| {
