@@ -1,4 +1,4 @@
-//! Forecasts and regression for data that comes as ranges, with calibrated enclosures.
+#![doc = include_str!("../README.md")]
 
 mod error;
 pub mod file;
@@ -21,5 +21,5 @@ pub use forecast::{
 pub use interval_core::Interval;
 pub use prediction::Prediction;
 pub use regression::{Regression, Regressor};
-pub use series::*;
+pub use series::{Calendar, Covariate, Row, Series, SeriesError, Time};
 pub use {inn_model, inn_train_bp, inn_train_global, interval_core, jiff, nalgebra};
