@@ -4,3 +4,8 @@
 pub mod exchange;
 pub mod inputs;
 pub mod timing;
+
+/// Compiles the Rust in the workspace's README.
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+struct Readme;
