@@ -4,7 +4,7 @@ use dpnn::jiff::{ToSpan, civil};
 use dpnn::plot::Chart;
 use dpnn::table::{Selection, Table};
 use dpnn::{Forecaster, Model};
-use dpnn_benches::inputs::Inputs;
+use xtask::inputs::Inputs;
 
 use crate::Suite;
 

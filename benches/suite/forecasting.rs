@@ -1,6 +1,6 @@
 use dpnn::two_stage::Recursive;
 use dpnn::{Forecaster, Method, Row, Series};
-use dpnn_benches::inputs::Inputs;
+use xtask::inputs::Inputs;
 
 use crate::Suite;
 

@@ -1,7 +1,7 @@
 use std::hint::black_box;
 
-use dpnn_benches::inputs::Inputs;
 use interval_core::{Batch, Error, Interval, IntervalMatrix, approximate};
+use xtask::inputs::Inputs;
 
 use crate::Suite;
 

@@ -1,5 +1,5 @@
-use dpnn_benches::inputs::{Inputs, shape};
 use inn_model::{Activation, Architecture, Interval, Refinement, Scaler, Scratch, Tolerance, loss};
+use xtask::inputs::{Inputs, shape};
 
 use crate::Suite;
 

@@ -1,5 +1,5 @@
 use dpnn::regression::{Enclose, Regression};
-use dpnn_benches::inputs::Inputs;
+use xtask::inputs::Inputs;
 
 use crate::Suite;
 

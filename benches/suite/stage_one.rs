@@ -1,9 +1,9 @@
-use dpnn_benches::inputs::{Inputs, shape};
 use inn_model::{Architecture, Dataset};
 use inn_train_bp::{
     Adam, Backpropagation, ConjugateGradient, LevenbergMarquardt, Quantile, Ridge, Stopping, Train,
     Trainer, gradient, jacobian,
 };
+use xtask::inputs::{Inputs, shape};
 
 use crate::Suite;
 

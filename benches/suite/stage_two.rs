@@ -1,8 +1,8 @@
 use dpnn::two_stage::{Growth, TwoStage};
-use dpnn_benches::inputs::{Inputs, shape};
 use inn_model::{Dataset, Tolerance};
 use inn_train_bp::{LevenbergMarquardt, Stopping, Train};
 use inn_train_global::{Bisection, Exact, Extension, Scope};
+use xtask::inputs::{Inputs, shape};
 
 use crate::Suite;
 

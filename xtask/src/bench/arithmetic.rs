@@ -1,9 +1,9 @@
 //! Interval operations on a batch that fits the second-level cache.
 
 use anyhow::Result;
-use dpnn_benches::inputs::Inputs;
-use dpnn_benches::timing::least_seconds;
 use interval_core::{Batch, IntervalMatrix};
+use xtask::inputs::Inputs;
+use xtask::timing::least_seconds;
 
 use super::peers::{Peer, Peers};
 use super::{Case, Row, agree};

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use dpnn::table::{Selection, Table};
 use dpnn::{Forecast, Forecaster, Series};
-use dpnn_benches::timing::least_seconds;
 use interval_core::Interval;
+use xtask::timing::least_seconds;
 
 use super::peers::{Peer, Peers, Timing};
 use super::table::duration;

@@ -3,9 +3,9 @@
 use std::hint::black_box;
 
 use anyhow::Result;
-use dpnn_benches::inputs::{Inputs, shape};
-use dpnn_benches::timing::least_seconds;
 use inn_model::{Interval, Scratch};
+use xtask::inputs::{Inputs, shape};
+use xtask::timing::least_seconds;
 
 use super::peers::{Peer, Peers};
 use super::{Case, Row, agree};

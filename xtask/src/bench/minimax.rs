@@ -4,11 +4,11 @@
 //! each sample.
 
 use anyhow::Result;
-use dpnn_benches::exchange::number;
-use dpnn_benches::inputs::Inputs;
-use dpnn_benches::timing::least_seconds;
 use inn_model::{Dataset, Interval, IntervalMatrix, Network};
 use inn_train_global::Exact;
+use xtask::exchange::number;
+use xtask::inputs::Inputs;
+use xtask::timing::least_seconds;
 
 use super::peers::{Peer, Peers};
 use super::{Case, Row, agree};

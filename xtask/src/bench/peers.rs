@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use dpnn_benches::exchange;
 use nalgebra::DMatrix;
+use xtask::exchange;
 
 use super::Case;
 

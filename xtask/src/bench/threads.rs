@@ -1,11 +1,11 @@
 //! What a second thread is worth.
 
 use anyhow::Result;
-use dpnn_benches::inputs::Inputs;
-use dpnn_benches::timing::least_seconds;
 use inn_model::Architecture;
 use inn_train_bp::{LevenbergMarquardt, Stopping, Train};
 use rayon::{ThreadPool, ThreadPoolBuilder};
+use xtask::inputs::Inputs;
+use xtask::timing::least_seconds;
 
 use super::table::duration;
 

@@ -1,11 +1,11 @@
 //! A Levenberg-Marquardt epoch.
 
 use anyhow::{Result, ensure};
-use dpnn_benches::exchange::number;
-use dpnn_benches::inputs::{Inputs, shape};
-use dpnn_benches::timing::least_seconds;
 use inn_train_bp::{LevenbergMarquardt, Stopping, Train};
 use nalgebra::DMatrix;
+use xtask::exchange::number;
+use xtask::inputs::{Inputs, shape};
+use xtask::timing::least_seconds;
 
 use super::peers::{Peer, Peers};
 use super::{Case, Row, agree};

@@ -1,11 +1,11 @@
 //! Runs one Rust peer on one case. See ../README.md for the arguments and the files.
 
-#[path = "../../../src/exchange.rs"]
+#[path = "../../../../xtask/src/exchange.rs"]
 mod exchange;
 mod forecast;
 mod intervals;
 mod marquardt;
-#[path = "../../../src/timing.rs"]
+#[path = "../../../../xtask/src/timing.rs"]
 mod timing;
 
 use anyhow::{Result, bail};

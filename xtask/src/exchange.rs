@@ -1,4 +1,4 @@
-//! Files of matrices, as `peers/README.md` describes them. The Rust peers compile this file too.
+//! Files of matrices, as `benches/peers/README.md` describes them. The Rust peers compile this file too.
 
 use std::io;
 use std::path::Path;
