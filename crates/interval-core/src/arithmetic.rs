@@ -203,3 +203,15 @@ impl Product for Interval {
         factors.fold(Self::ONE, Mul::mul)
     }
 }
+
+impl<'a> Sum<&'a Self> for Interval {
+    fn sum<I: Iterator<Item = &'a Self>>(terms: I) -> Self {
+        terms.copied().sum()
+    }
+}
+
+impl<'a> Product<&'a Self> for Interval {
+    fn product<I: Iterator<Item = &'a Self>>(factors: I) -> Self {
+        factors.copied().product()
+    }
+}

@@ -61,8 +61,21 @@ fn read_bound(text: &str, side: Ordering) -> Option<f64> {
 /// (`{:.3}`) to that many decimal places.
 impl fmt::Display for Interval {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.print(f, false)
+    }
+}
+
+/// As [`Display`](fmt::Display), but each bound has one digit before its point, and an exponent.
+impl fmt::LowerExp for Interval {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.print(f, true)
+    }
+}
+
+impl Interval {
+    fn print(self, f: &mut fmt::Formatter<'_>, scientific: bool) -> fmt::Result {
         let bound = |value: f64, upward: bool| match Decimal::exact(value) {
-            Some(exact) => exact.print(f.precision(), upward),
+            Some(exact) => exact.print(f.precision(), scientific, upward),
             None => value.to_string(),
         };
         let text = if self.is_empty() {
@@ -132,13 +145,16 @@ impl Decimal {
         Self::new(self.negative, &raised, place + kept as i64 + 1)
     }
 
-    fn print(self, decimals: Option<usize>, upward: bool) -> String {
-        let place = decimals.map_or(self.exponent - PRINTED_DIGITS, |count| -(count as i64));
+    fn print(self, decimals: Option<usize>, scientific: bool, upward: bool) -> String {
+        let units = if scientific { self.exponent - 1 } else { 0 };
+        let place = decimals.map_or(self.exponent - PRINTED_DIGITS, |count| units - count as i64);
         let Self { negative, digits, exponent } = self.round(place, upward);
         let sign = if negative { "-" } else { "" };
-        let (point, suffix) = match decimals {
-            None if !(-4..=PRINTED_DIGITS).contains(&exponent) => (1, format!("e{}", exponent - 1)),
-            _ => (exponent, String::new()),
+        let extreme = decimals.is_none() && !(-4..=PRINTED_DIGITS).contains(&exponent);
+        let (point, suffix) = if scientific || extreme {
+            (1, format!("e{}", if digits.is_empty() { 0 } else { exponent - 1 }))
+        } else {
+            (exponent, String::new())
         };
         let digit = |index: i64| {
             let found = usize::try_from(index).ok().and_then(|index| digits.as_bytes().get(index));

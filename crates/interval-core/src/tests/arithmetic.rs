@@ -76,8 +76,8 @@ fn plain_numbers_are_operands_and_nan_is_unknown() {
     x *= -2.0;
     assert_eq!(x, interval(-3.0, -2.0));
     assert_eq!([x + f64::NAN, f64::INFINITY * x], [Interval::ENTIRE; 2]);
-    assert_eq!([x, x].into_iter().sum::<Interval>(), interval(-6.0, -4.0));
-    assert_eq!([x, x].into_iter().product::<Interval>(), interval(4.0, 9.0));
+    assert_eq!([x, x].iter().sum::<Interval>(), interval(-6.0, -4.0));
+    assert_eq!([x, x].iter().product::<Interval>(), interval(4.0, 9.0));
 }
 
 #[test]

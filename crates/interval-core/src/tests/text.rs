@@ -44,6 +44,8 @@ fn printing_rounds_outward() {
     assert_eq!(format!("{:.2}", interval(-0.019, -1e-9)), "[-0.02, 0.00]");
     assert_eq!(format!("{:>8.0}", interval(1.5, 1.5)), "  [1, 2]");
     assert_eq!(format!("{:+08}", Interval::UNIT), "[0, 1]  ");
+    assert_eq!(format!("{:e}", interval(0.0, 1500.0)), "[0e0, 1.5e3]");
+    assert_eq!(format!("{:.2e}", interval(-0.012_31, 9991.0)), "[-1.24e-2, 1.00e4]");
     assert_eq!(Interval::EMPTY.to_string(), "[empty]");
 }
 
@@ -54,6 +56,7 @@ fn what_is_printed_reads_back_around_the_original() {
         let x = random.special();
         let read = parse(&x.to_string());
         assert!(x.subset(read) && x.subset(parse(&format!("{x:.3}"))), "{x:?}");
+        assert!(x.subset(parse(&format!("{x:.1e}"))) && parse(&format!("{x:e}")) == read, "{x:?}");
         assert!(read.lower >= x.lower.next_down() && read.upper <= x.upper.next_up(), "{x:?}");
     }
 }
