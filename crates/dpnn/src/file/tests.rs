@@ -31,7 +31,7 @@ fn last_step(model: &Model) -> [Interval; 2] {
 fn format_1_opens_whole() {
     let ModelFile::Forecast(mut model) = ModelFile::from_bytes(SERIES_1).unwrap() else { panic!() };
     assert_eq!(model.to_string(), "auto at level 0.9, seasons: 7 rows and yearly, with logarithms");
-    assert_near(last_step(&model), [22.3161517, 36.4799994, 21.0525094, 38.4981494]);
+    assert_near(last_step(&model), [16.0954115, 30.5205625, 15.5884970, 31.1475030]);
     let time = model.calendar().next(model.last_time()).unwrap();
     model
         .push(&Row {
@@ -42,16 +42,13 @@ fn format_1_opens_whole() {
         })
         .unwrap();
     let next = model.forecast_steps(1).unwrap()[0];
-    assert_near([next.expected, next.enclosure], [21.5973774, 35.9280806, 20.4144891, 38.0706643]);
+    assert_near([next.expected, next.enclosure], [14.8264803, 31.2086464, 13.8170479, 33.1873866]);
 
     let ModelFile::Panel(panel) = ModelFile::from_bytes(PANEL_1).unwrap() else { panic!() };
-    assert_near(
-        last_step(panel.get("map").unwrap()),
-        [-0.0766117, 0.0334739, -0.0873843, 0.0440893],
-    );
+    assert_near(last_step(panel.get("map").unwrap()), [0.5051185, 0.5426256, 0.5021342, 0.5440400]);
     assert_near(
         last_step(panel.get("paper").unwrap()),
-        [56.4384504, 70.3203617, 49.9250754, 76.2099997],
+        [44.1004168, 59.5033546, 41.2647532, 62.8680065],
     );
 
     let ModelFile::Regression(curve) = ModelFile::from_bytes(REGRESSION_1).unwrap() else {

@@ -105,7 +105,7 @@ impl Time {
         Some(passed as f64 / (i64::from(date.days_in_year()) * DAY) as f64)
     }
 
-    pub(super) fn to_date(self) -> Option<Date> {
+    pub(crate) fn to_date(self) -> Option<Date> {
         let days = SignedDuration::from_hours(self.ticks.div_euclid(DAY) * 24);
         if self.is_number() { None } else { EPOCH.checked_add(days).ok() }
     }

@@ -88,8 +88,9 @@ fn read(layout: &Layout, series: &Series, calendar: &Calendar, start: usize) -> 
     for row in start..series.len() {
         let covariates =
             series.known().iter().chain(series.past()).map(|covariate| covariate.values[row]);
-        let mut entry = history.ahead(layout, calendar, series.times()[row], covariates);
-        history.observe(layout, &mut entry, layout.scaled(series.ranges()[row]));
+        let time = series.times()[row];
+        let mut entry = history.ahead(layout, calendar, time, covariates);
+        history.observe(layout, &mut entry, time, layout.scaled(series.ranges()[row]));
         history.log.push(entry);
     }
     history

@@ -1,18 +1,18 @@
 //! The log of rows, each with what was known just before it and just after it.
 
+use super::holidays::Almanac;
 use super::layout::Layout;
-use super::running::{Pair, Profile, Window, follow, gain, phase};
+use super::running::{Pair, Profile, Repeats, Window, follow, gain, phase};
+use crate::forecast::seasons::MAX_CYCLES;
 use crate::{Calendar, Time};
 
 pub(super) const LAGS: usize = 9;
 pub(super) const MAX_VIEWS: usize = 2;
-/// The same weekday and the same date a year ago.
-const HOLIDAY_LAGS: [usize; 2] = [364, 365];
-/// How fast a phase of a cycle, and a day of the year, forget.
+/// How fast a phase of a cycle forgets.
 const CYCLE_GAIN: f64 = 0.15;
-const HOLIDAY_GAIN: f64 = 0.7;
-/// A view's profiles: one for each cycle, then one for each of [`HOLIDAY_LAGS`].
-const MAX_PROFILES: usize = crate::forecast::seasons::MAX_CYCLES + HOLIDAY_LAGS.len();
+/// The share of a recent slope that is expected to last, and for how many rows.
+const TREND_SHARE: f64 = 0.7;
+const TREND_ROWS: usize = 10;
 
 /// One row. A row that is still to come has only what is known ahead.
 #[derive(Clone, Debug, Default)]
@@ -22,8 +22,12 @@ pub(super) struct Entry {
     pub(super) calendar_terms: Vec<[f64; 2]>,
     /// The known covariates; once the row is there, the past ones too.
     pub(super) covariates: Vec<f64>,
-    /// For each view, its profiles' values at this slot.
-    pub(super) profiles: [[Pair; MAX_PROFILES]; MAX_VIEWS],
+    /// For each view, each cycle's profile at this slot.
+    pub(super) profiles: [[Pair; MAX_CYCLES]; MAX_VIEWS],
+    /// For each view, what its [`Almanac`] says of this row.
+    pub(super) holidays: [[Pair; 2]; MAX_VIEWS],
+    /// The median of the last three ranges in this phase of the longest cycle.
+    pub(super) repeat: Pair,
     /// For each view, how large errors tend to be in this phase.
     pub(super) phase_errors: [Pair; MAX_VIEWS],
 
@@ -111,6 +115,13 @@ impl<'a> Span<'a> {
         let wanted = phase(self.target.slot, period);
         self.between.iter().find(|row| phase(row.slot, period) == wanted).unwrap_or(self.target)
     }
+
+    /// The cycles' share of the target in `view`, as the origin knew it.
+    #[inline]
+    pub(super) fn seasonal(&self, layout: &Layout, view: usize) -> Pair {
+        let cycles = layout.seasons.cycles.iter().enumerate();
+        cycles.map(|(index, &cycle)| self.witness(cycle).profiles[view][index]).sum()
+    }
 }
 
 /// The newest rows, and the summaries that are too large to copy into each.
@@ -120,18 +131,24 @@ pub(super) struct History {
     /// The number of rows so far, of which the log may have dropped the oldest.
     pub(super) seen: f64,
     pub(super) window: Window,
-    /// For each view.
+    pub(super) repeats: Repeats,
+    /// By view, then cycle.
     pub(super) profiles: Vec<Vec<Profile>>,
+    /// For each view, if the series has holidays.
+    pub(super) almanacs: Vec<Almanac>,
 }
 
 impl History {
     pub(super) fn new(layout: &Layout) -> Self {
-        let profiles: Vec<_> = periods(layout).map(Profile::new).collect();
+        let profiles: Vec<_> = layout.seasons.cycles.iter().copied().map(Profile::new).collect();
+        let views = layout.transforms.len();
         Self {
             log: Vec::new(),
             seen: 0.0,
             window: Window::default(),
-            profiles: vec![profiles; layout.transforms.len()],
+            repeats: Repeats::new(layout.longest_cycle()),
+            profiles: vec![profiles; views],
+            almanacs: layout.holidays.map_or(Vec::new(), |kind| vec![Almanac::new(kind); views]),
         }
     }
 
@@ -146,20 +163,26 @@ impl History {
         let slot = calendar.position(time);
         let (calendar_terms, covariates) =
             (layout.calendar_terms(time, slot), layout.scaled_covariates(covariates));
-        let mut entry = Entry { slot, calendar_terms, covariates, ..Entry::default() };
+        let repeat = self.repeats.median(slot);
+        let mut entry = Entry { slot, calendar_terms, covariates, repeat, ..Entry::default() };
         for (values, profiles) in entry.profiles.iter_mut().zip(&self.profiles) {
             values.iter_mut().zip(profiles).for_each(|(value, profile)| *value = profile.at(slot));
+        }
+        for (values, almanac) in entry.holidays.iter_mut().zip(&self.almanacs) {
+            *values = almanac.at(slot, time);
         }
         entry
     }
 
     /// Completes `entry`, which has all its covariates, with its range and the trails that end in it.
-    pub(super) fn observe(&mut self, layout: &Layout, entry: &mut Entry, range: Pair) {
+    pub(super) fn observe(&mut self, layout: &Layout, entry: &mut Entry, time: Time, range: Pair) {
         let last = self.log.last();
         if last.is_none() {
             self.window.0.fill(range);
+            self.repeats.0.fill([range; _]);
         }
         self.window.push(range);
+        self.repeats.push(entry.slot, range);
         entry.range = range;
         let [short, long] = last.map_or([range; 2], |last| last.medians);
         entry.medians = [self.window.median(7, short), self.window.median(21, long)];
@@ -169,12 +192,10 @@ impl History {
         {
             let value = transform.forward(range);
             let trail = last.map_or_else(|| Trail::flat(value), |last| last.trails[view]);
-            let (cycles, holidays) = profiles.split_at_mut(layout.seasons.cycles.len());
-            entry.trails[view] = trail.next(value, entry.slot, cycles, self.seen);
-            let unusual = entry.trails[view].adjusted() - entry.trails[view].levels[1];
-            for profile in holidays {
-                profile.learn(entry.slot, unusual - profile.at(entry.slot), HOLIDAY_GAIN, 0.0);
-            }
+            entry.trails[view] = trail.next(value, entry.slot, profiles, self.seen);
+        }
+        for (almanac, trail) in self.almanacs.iter_mut().zip(&entry.trails) {
+            almanac.learn(entry.slot, time, trail.adjusted() - trail.levels[1]);
         }
         let trail = |(index, &value): (usize, &f64)| {
             let flat = || CovariateTrail { values: [value; _], means: [value; _] };
@@ -183,16 +204,6 @@ impl History {
         entry.covariate_trails = entry.covariates.iter().enumerate().map(trail).collect();
         self.seen += 1.0;
     }
-}
-
-/// The periods of each view's profiles.
-pub(super) fn periods(layout: &Layout) -> impl Iterator<Item = usize> {
-    layout
-        .seasons
-        .cycles
-        .iter()
-        .copied()
-        .chain(HOLIDAY_LAGS.into_iter().filter(|_| layout.holidays))
 }
 
 impl Trail {
@@ -215,6 +226,15 @@ impl Trail {
     /// The last value less its seasonal share.
     pub(super) fn adjusted(&self) -> Pair {
         self.values[0] - self.seasonal
+    }
+
+    /// The level `step` rows on, if it keeps most of its recent slope for some rows.
+    ///
+    /// A moving average with gain g lags a straight line by 1/g − 1 rows, so two of them give the slope.
+    pub(super) fn trend(&self, step: usize) -> Pair {
+        let [fast, middle, _] = Self::GAINS.map(|gain| 1.0 / gain - 1.0);
+        let slope = (self.levels[0] - self.levels[1]) / (middle - fast);
+        self.levels[0] + slope * (TREND_SHARE * (fast + step.min(TREND_ROWS) as f64))
     }
 
     /// The trail after one more value. The cycles learn as in additive Holt-Winters smoothing.

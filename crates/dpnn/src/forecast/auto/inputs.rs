@@ -2,7 +2,7 @@
 
 use inn_train_bp::Prior;
 
-use super::history::{Span, periods};
+use super::history::Span;
 use super::layout::{Layout, SMALLEST};
 use super::running::Pair;
 
@@ -30,6 +30,7 @@ pub(super) enum Kind {
     Lag,
     Average(usize),
     Season(usize),
+    Holiday(usize),
     Calendar,
     Covariate,
     CovariateLag,
@@ -39,6 +40,8 @@ impl Member {
     fn reads(self, kind: Kind, side: usize) -> bool {
         match (self, kind) {
             (Self::Full, _) => true,
+            // Holidays are too rare to decide the mixture, so every member must know them.
+            (_, Kind::Holiday(bound)) => bound == side,
             (Self::Autoregression, kind) => {
                 matches!(kind, Kind::Level | Kind::Lag | Kind::Calendar)
             }
@@ -83,14 +86,18 @@ pub(super) fn each_input(
         .zip_map(&trail.change, |x, size| x * size / (size + 0.6 * x.abs() + SMALLEST));
     both(Kind::Average, 0.3, capped);
 
-    let mut profiles = periods(layout)
-        .enumerate()
-        .map(|(index, period)| span.witness(period).profiles[view][index]);
     if !layout.seasons.cycles.is_empty() {
-        both(Kind::Season, 0.1, profiles.by_ref().take(layout.seasons.cycles.len()).sum());
+        both(Kind::Season, 0.1, span.seasonal(layout, view));
         both(Kind::Season, 0.1, trail.seasonal);
     }
-    profiles.for_each(|last_year| both(|_| Kind::Lag, 1.0, last_year));
+    if let Some(holidays) = layout.holidays {
+        // Any further ahead, the almanac would have learnt from rows after the origin.
+        let known = span.target.slot.abs_diff(span.origin.slot) < holidays.rows() as u64;
+        for (ahead, now) in span.target.holidays[view].into_iter().zip(span.origin.holidays[view]) {
+            both(Kind::Holiday, 0.1, ahead * f64::from(known));
+            both(Kind::Holiday, 0.1, now);
+        }
+    }
 
     let harmonics = layout.waves().flat_map(|(_, harmonics)| 1..=harmonics);
     for (harmonic, terms) in harmonics.zip(&span.target.calendar_terms) {

@@ -6,6 +6,7 @@ use inn_model::Scale;
 use interval_core::Interval;
 
 use super::history::Trail;
+use super::holidays::Holidays;
 use super::running::{Pair, phase};
 use crate::forecast::backtest::quantile;
 use crate::forecast::{ForecastError, Forecaster, Seasons};
@@ -28,8 +29,7 @@ pub(super) struct Layout {
     /// A power of two near the largest value. Inside, all ranges are in this unit.
     pub(super) unit: f64,
     pub(super) seasons: Seasons,
-    /// Whether the same day of the last year is an input, which catches holidays.
-    pub(super) holidays: bool,
+    pub(super) holidays: Option<Holidays>,
     /// The ranges as they are and, where they are not negative and vary enough, in logarithms.
     pub(super) transforms: Vec<Transform>,
     /// The scales of the known covariates, and then of the past ones.
@@ -54,8 +54,8 @@ impl Layout {
             1.0
         };
         let seasons = Seasons::find(series, calendar, settings.season);
-        let daily = calendar.slots_per_year().is_some_and(|slots| (360.0..370.0).contains(&slots));
-        let holidays = daily && seasons.cycles.contains(&7) && ranges.len() > 540;
+        let year = calendar.slots_per_year().unwrap_or(0.0);
+        let holidays = Holidays::find(year, &seasons, ranges.len());
         let scale = |covariate: &Covariate| {
             let values = &covariate.values[start..series.len()];
             let hull = values
@@ -88,6 +88,11 @@ impl Layout {
     /// The share of each bound's values that its side of the enclosure is to hold.
     pub(super) fn side_share(&self) -> f64 {
         (1.0 + self.level) / 2.0
+    }
+
+    /// The longest cycle. Without any, each row repeats the last.
+    pub(super) fn longest_cycle(&self) -> usize {
+        *self.seasons.cycles.last().unwrap_or(&1)
     }
 
     /// Each season, as its cycle or else the year, with its number of harmonics.

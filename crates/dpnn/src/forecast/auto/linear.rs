@@ -11,7 +11,7 @@ use super::running::Pair;
 use super::{Evaluator, WARM_UP, floor_of};
 use crate::forecast::ForecastError;
 
-/// How many times the largest change so far a member may expect.
+/// By how many times the largest recent overshoot a member may pass the values seen.
 const REACH: f64 = 1.5;
 /// Below this many rows, the folds are many and small.
 const FEW_ROWS: usize = 60;
@@ -42,8 +42,8 @@ pub(super) struct Linear {
     /// The network before the last refresh, which made the forecasts that are older than that.
     pub(super) previous: Network,
     pub(super) equations: NormalEquations,
-    /// The largest change over this many steps so far.
-    pub(super) reach: Pair,
+    /// How far targets have lain below and above all values up to their origin.
+    pub(super) overshoots: [Pair; 2],
 }
 
 impl Linear {
@@ -73,14 +73,14 @@ impl Linear {
         let ridge = Ridge { folds, priors, ..Ridge::default() };
         let fit = ridge.train_with_noise(&Dataset::from_points(inputs, targets)?, &noise)?;
 
-        let reach =
-            spans.clone().fold(Pair::zeros(), |reach, span| reach.sup(&change(span, view).abs()));
-        let linear = Self {
+        let mut linear = Self {
             previous: fit.network.clone(),
             network: fit.network,
             equations: fit.equations,
-            reach,
+            overshoots: Default::default(),
         };
+        // Early on, few values have been seen and most rows pass them.
+        spans.clone().skip(rows / 2).for_each(|span| linear.note_overshoots(view, span));
         let mut held_out = Vec::with_capacity(rows * MEMBERS);
         for (row, span) in spans.enumerate() {
             held_out
@@ -92,7 +92,7 @@ impl Linear {
     /// The members' ranges, from the `change` that each output gives.
     ///
     /// A linear map runs wild on inputs unlike any it has seen. So a member may leave the values
-    /// seen so far only by a change like those seen, unless a known covariate may call for more.
+    /// seen so far only as far as the series has lately done, unless a known covariate may call for more.
     #[inline(always)]
     pub(super) fn ranges(
         &self,
@@ -102,9 +102,11 @@ impl Linear {
         change: impl Fn(usize) -> f64,
     ) -> [Pair; MEMBERS] {
         let trail = &span.origin.trails[view];
-        let reach = if layout.known == 0 { self.reach * REACH } else { Pair::repeat(f64::MAX) };
-        let last = trail.values[0];
-        let (least, most) = (trail.trough.inf(&(last - reach)), trail.peak.sup(&(last + reach)));
+        let reach = |side: usize| match layout.known {
+            0 => self.overshoots[side] * REACH,
+            _ => Pair::repeat(f64::MAX),
+        };
+        let (last, least, most) = (trail.values[0], trail.trough - reach(0), trail.peak + reach(1));
         std::array::from_fn(|member| {
             let value = last + Pair::new(change(2 * member), change(2 * member + 1));
             layout.transforms[view].back(value.sup(&least).inf(&most), trail)
@@ -136,7 +138,7 @@ impl Linear {
         changes: &[f64],
     ) {
         let targets = change(span, view);
-        self.reach = self.reach.sup(&targets.abs());
+        self.note_overshoots(view, span);
         let errors = targets - Pair::new(changes[0], changes[1]);
         // A sample too extreme to add is left out.
         let _ = self.equations.add(
@@ -145,6 +147,12 @@ impl Linear {
             errors.as_slice(),
             noise.of(&span.origin.trails[view]),
         );
+    }
+
+    fn note_overshoots(&mut self, view: usize, span: Span<'_>) {
+        let (trail, value) = (&span.origin.trails[view], span.target.trails[view].values[0]);
+        let [below, above] = self.overshoots;
+        self.overshoots = [below.sup(&(trail.trough - value)), above.sup(&(value - trail.peak))];
     }
 
     /// Solves for the weights again. If rounding hides the solution, the present ones stay.

@@ -9,6 +9,7 @@ mod fit;
 mod gauge;
 mod hidden;
 mod history;
+mod holidays;
 mod inputs;
 mod layout;
 mod linear;
@@ -45,8 +46,8 @@ const WARM_UP: usize = LAGS - 1;
 const REFRESH: usize = 8;
 /// The expected range mixes by a short memory and a long one, and the margin by one between.
 const EXPECTED_MEMORIES: [Memory; 2] =
-    [Memory { half_life: 15.0, sharpness: 15.0 }, Memory { half_life: 500.0, sharpness: 40.0 }];
-const MARGIN_MEMORIES: [Memory; 1] = [Memory { half_life: 60.0, sharpness: 12.0 }];
+    [Memory { half_life: 25.0, sharpness: 18.0 }, Memory { half_life: 500.0, sharpness: 40.0 }];
+const MARGIN_MEMORIES: [Memory; 1] = [Memory { half_life: 100.0, sharpness: 12.0 }];
 
 /// The fewest rows that leave the last step enough held-out errors for the level.
 pub(super) fn min_rows(settings: &Forecaster) -> usize {
@@ -106,7 +107,7 @@ impl Auto {
     pub(super) fn push(&mut self, calendar: &Calendar, row: &Row) -> Result<(), ForecastError> {
         let (horizon, views) = (self.layout.horizon, self.views());
         let mut entry = self.ahead(calendar, row.time, row.known.iter().chain(&row.past).copied());
-        self.history.observe(&self.layout, &mut entry, self.layout.scaled(row.range));
+        self.history.observe(&self.layout, &mut entry, row.time, self.layout.scaled(row.range));
 
         let mut evaluator = Evaluator::default();
         let (mut members, mut nearest) = (Vec::new(), Vec::new());
@@ -208,8 +209,8 @@ impl fmt::Display for Auto {
     }
 }
 
-/// Members of the expected range that have no weights: the last range and two medians.
-const PLAIN: usize = 3;
+/// Members of the expected range that have no weights: the last range, three medians and a trend.
+const PLAIN: usize = 5;
 /// The hulls often win by luck, so their losses count this much more.
 const HULL_HANDICAP: f64 = 1.05;
 /// After this many rows, the fitted members' losses count double.
@@ -230,7 +231,10 @@ impl Expected {
     /// Adds the plain members to the fitted ones, and mixes them all.
     fn mix(layout: &Layout, span: Span<'_>, members: &mut Vec<Pair>) -> Self {
         let fitted = members.len();
-        members.extend([span.origin.range, span.origin.medians[0], span.origin.medians[1]]);
+        let Entry { range: last, medians: [short, long], .. } = *span.origin;
+        let repeat = span.witness(layout.longest_cycle()).repeat;
+        let trend = span.origin.trails[0].trend(span.step) + span.seasonal(layout, 0);
+        members.extend::<[_; PLAIN]>([last, short, long, repeat, trend]);
         let range = Mixture::mix(&span.origin.expected_weights, span.step, members);
         let range = if range.x > range.y { Pair::repeat(range.mean()) } else { range };
         let spread = members[..fitted].iter().map(|member| (member - range).abs()).sum::<Pair>()

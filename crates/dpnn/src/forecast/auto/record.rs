@@ -8,6 +8,7 @@ use inn_train_bp::NormalEquations;
 use serde::{Deserialize, Serialize};
 
 use super::history::CovariateTrail;
+use super::holidays::Holidays;
 use super::inputs::MEMBERS;
 use super::layout::Transform;
 use super::running::Profile;
@@ -22,7 +23,8 @@ pub(crate) struct AutoRecord {
     unit: f64,
     cycles: Vec<usize>,
     yearly: bool,
-    holidays: bool,
+    /// Whether the rows are weekly rather than daily, if the series has holidays.
+    holidays: Option<bool>,
     /// The knee of the second view's logarithm, if there is one.
     knee: Option<f64>,
     /// The centre and the radius of the hidden units' scale, and then of each covariate's.
@@ -55,7 +57,7 @@ impl From<&Auto> for AutoRecord {
             unit: layout.unit,
             cycles: layout.seasons.cycles.clone(),
             yearly: layout.seasons.yearly,
-            holidays: layout.holidays,
+            holidays: layout.holidays.map(|holidays| matches!(holidays, Holidays::Weekly)),
             knee: layout.transforms.iter().find_map(knee),
             scales: scales.map(|scale| [scale.centre(), scale.radius()]).collect(),
             age: auto.age,
@@ -116,7 +118,7 @@ impl AutoRecord {
             let equations = NormalEquations::from_numbers(&numbers)
                 .filter(|one| one.shape() == (inputs, 2, 2 * MEMBERS));
             Ok(Linear {
-                reach: Pair::zeros(),
+                overshoots: Default::default(),
                 network: shaped(network, inputs, 2 * MEMBERS)?,
                 previous: shaped(previous, inputs, 2 * MEMBERS)?,
                 equations: equations
@@ -181,7 +183,9 @@ impl AutoRecord {
             level: settings.level,
             unit: self.unit,
             seasons: Seasons { cycles: self.cycles.clone(), yearly: self.yearly },
-            holidays: self.holidays,
+            holidays: self
+                .holidays
+                .map(|weekly| if weekly { Holidays::Weekly } else { Holidays::Daily }),
             transforms: [Transform::Identity]
                 .into_iter()
                 .chain(self.knee.map(|knee| Transform::Logarithm { knee }))
@@ -225,8 +229,12 @@ impl Auto {
             pairs.extend(
                 entry.profiles.as_flattened_mut().iter_mut().chain(&mut entry.phase_errors),
             );
+            pairs.extend(entry.holidays.as_flattened_mut());
             pairs.extend(
-                [&mut entry.range].into_iter().chain(&mut entry.medians).chain(&mut entry.hulls),
+                [&mut entry.repeat, &mut entry.range]
+                    .into_iter()
+                    .chain(&mut entry.medians)
+                    .chain(&mut entry.hulls),
             );
             for trail in &mut entry.trails {
                 pairs.extend(
@@ -246,7 +254,9 @@ impl Auto {
             pairs.extend(entry.expected_weights.iter_mut().chain(&mut entry.margin_weights));
         }
         pairs.extend(&mut self.history.window.0);
+        pairs.extend(self.history.repeats.0.as_flattened_mut());
         let mut profiles: Vec<&mut Profile> = self.history.profiles.iter_mut().flatten().collect();
+        profiles.extend(self.history.almanacs.iter_mut().flat_map(|almanac| &mut almanac.profiles));
         for gauge in &mut self.gauges {
             pairs.push(&mut gauge.floor);
             profiles.push(&mut gauge.profile);
@@ -256,7 +266,7 @@ impl Auto {
             numbers.extend(&mut profile.counts);
         }
         pairs.extend(self.noises.iter_mut().flat_map(|noise| [&mut noise.floor, &mut noise.usual]));
-        pairs.extend(self.linears.iter_mut().map(|linear| &mut linear.reach));
+        pairs.extend(self.linears.iter_mut().flat_map(|linear| &mut linear.overshoots));
         for margin in &mut self.margins {
             pairs.extend(margin.growth.iter_mut().chain(margin.scales.as_flattened_mut()));
         }

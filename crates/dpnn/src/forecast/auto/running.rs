@@ -61,6 +61,27 @@ pub(super) fn phase(slot: i64, period: usize) -> usize {
     slot.rem_euclid(period as i64) as usize
 }
 
+/// The last three ranges in each phase of a cycle.
+#[derive(Clone, Debug)]
+pub(super) struct Repeats(pub(super) Vec<[Pair; 3]>);
+
+impl Repeats {
+    pub(super) fn new(period: usize) -> Self {
+        Self(vec![[Pair::zeros(); 3]; period])
+    }
+
+    pub(super) fn push(&mut self, slot: i64, range: Pair) {
+        let phase = phase(slot, self.0.len());
+        let [last, earlier, _] = self.0[phase];
+        self.0[phase] = [range, last, earlier];
+    }
+
+    pub(super) fn median(&self, slot: i64) -> Pair {
+        let [a, b, c] = self.0[phase(slot, self.0.len())];
+        a.inf(&b).sup(&a.sup(&b).inf(&c))
+    }
+}
+
 /// The last ranges, newest first.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Window(pub(super) [Pair; 30]);

@@ -100,6 +100,27 @@ fn skipped_rows_shift_no_season() {
 }
 
 #[test]
+fn holidays_are_foreseen_in_daily_and_weekly_rows() {
+    for days_per_row in [1, 7] {
+        let date = |day: usize| jiff::civil::date(2018, 1, 1) + jiff::Span::new().days(day as i64);
+        let level = |day: usize| {
+            let days = (day..day + days_per_row).map(date);
+            let closed = days.clone().any(|date| (date.month(), date.day()) == (12, 25));
+            let wave = 10.0 * (TAU * day as f64 / 365.25).sin() - 10.0 * f64::from(day % 7 > 4);
+            100.0 + wave - 40.0 * f64::from(closed)
+        };
+        // The rows end on Monday, 16 December 2030.
+        let (mut noise, last) = (Noise::new(0), 4732);
+        let series = daily((0..=last).step_by(days_per_row), |day| noise.range(level(day), 1.0));
+        let model = Forecaster { horizon: 12, ..Default::default() }.fit(&series).unwrap();
+        for forecast in model.forecast().unwrap() {
+            let error = forecast.expected.mid() - level(last + forecast.step * days_per_row);
+            assert!(error.abs() < 15.0, "every {days_per_row} days: {forecast:?}");
+        }
+    }
+}
+
+#[test]
 fn a_known_covariate_moves_its_own_step() {
     let mut noise = Noise::new(0);
     let mut drive: Vec<f64> = (0..405).map(|_| noise.normal()).collect();
@@ -176,7 +197,7 @@ fn a_sudden_fall_does_not_send_far_forecasts_past_all_values_seen() {
         .forecast()
         .unwrap()
     {
-        assert!(forecast.expected.subset(range(-25.0, 140.0)), "{forecast:?}");
+        assert!(forecast.expected.subset(range(-25.0, 105.0)), "{forecast:?}");
     }
 }
 
