@@ -104,6 +104,7 @@ impl WorkingSet {
             offsets,
             cost: VIOLATION,
             slopes: DVector::zeros(t).push(1.0),
+            constant: 0.0,
             lower: design.lower_bounds(limit).push(0.0),
             upper: DVector::repeat(t, limit).push(LARGEST_DEVIATION),
         }

@@ -113,10 +113,11 @@ impl<'a> Search<'a> {
             offsets,
             cost,
             slopes: DVector::zeros(variables),
+            constant: 0.0,
             lower: design.lower_bounds(limit),
             upper: DVector::repeat(variables, limit),
         };
-        let solution = program.solve(effort);
+        let solution = program.solve_tall(effort);
         let weights = design.weights(solution.point.as_slice());
         Ok((Candidate::new(self.output, self.settings.objective, weights)?, solution.bound))
     }

@@ -22,8 +22,6 @@ use super::algebra::{Factor, times, transposed_times};
 const START_SLACK: f64 = 0.1;
 /// Where a variable starts if it cannot start at zero.
 const START_OFFSET: f64 = 0.01;
-/// Refinement is not needed while slack·price sums to more than this.
-const ROUGH: f64 = 1e-3;
 /// How far a step may go towards the nearest zero of a slack or a price.
 const STEP_SHARE: f64 = 0.999;
 /// A corrector is kept if it takes Σ slack·price below this share of what it was.
@@ -63,18 +61,18 @@ struct Linearised {
 impl<'a> Iterate<'a> {
     pub(super) fn start(program: &'a Program) -> Self {
         let cost = program.cost;
-        let price = 0.5 * (cost.inside + cost.outside);
+        // Prices fall fast but rise slowly, so they start as high as curvature could take them.
+        let price = 0.5 * (cost.inside + cost.outside + cost.curvature * START_SLACK);
         let product = START_SLACK * price;
         let point = program.lower.map(|lower| (lower + START_OFFSET).max(0.0));
         let deviations = program.deviations(&point);
-        // Curvature raises the price of e, so e starts small enough to keep their product even.
-        let most_outside = (product / cost.curvature).sqrt();
+        let most_outside = if cost.curvature > 0.0 { START_SLACK } else { f64::INFINITY };
 
         let s = deviations.iter().map(|d| (d.max(0.0) + START_SLACK, price));
         let e = deviations.iter().map(|d| (START_SLACK - d.min(0.0)).min(most_outside));
         let (p, q) = (&point - &program.lower, &program.upper - &point);
         let (slacks, prices): (Vec<f64>, Vec<f64>) = s
-            .chain(e.map(|e| (e, price + cost.curvature * e)))
+            .chain(e.map(|e| (e, price)))
             .chain(p.iter().chain(&q).map(|&distance| (distance, product / distance)))
             .unzip();
         Self::new(program, Pairs { slacks: slacks.into(), prices: prices.into() })
@@ -110,7 +108,7 @@ impl<'a> Iterate<'a> {
             let target = share * now / slacks.len() as f64;
             zip(slacks, prices).map(|(slack, price)| target - slack * price).collect()
         };
-        let take = |wanted| self.moved(self.direction(&system, wanted, now < ROUGH), STEP_SHARE);
+        let take = |wanted| self.moved(self.direction(&system, wanted, true), STEP_SHARE);
 
         // The further the predictor gets, the lower the corrector aims.
         let predictor = self.direction(&system, towards(0.0), false);

@@ -17,6 +17,7 @@
 
 mod algebra;
 mod iterate;
+mod tall;
 
 use nalgebra::{DMatrix, DVector};
 
@@ -37,6 +38,8 @@ pub(crate) struct Program {
     pub(crate) cost: Cost,
     /// c. The objective must not be negative anywhere in the box.
     pub(crate) slopes: DVector<f64>,
+    /// What is added to the objective.
+    pub(crate) constant: f64,
     /// Zero or negative.
     pub(crate) lower: DVector<f64>,
     /// One or more.
@@ -51,6 +54,12 @@ pub(crate) struct Effort {
     /// A lower bound from which the program is of no more interest.
     pub(crate) cutoff: f64,
     pub(crate) iterations: usize,
+}
+
+impl Effort {
+    fn is_met(self, best: &Solution) -> bool {
+        best.value - best.bound <= self.gap * best.value.max(1.0) || best.bound >= self.cutoff
+    }
 }
 
 /// The best point and the best lower bound that the solver saw.
@@ -78,9 +87,7 @@ impl Program {
             best.bound = best.bound.max(self.lower_bound(&iterate.slopes, &iterate.gradient));
 
             let gap = effort.gap * best.value.max(1.0);
-            let done = best.value - best.bound <= gap
-                || best.bound >= effort.cutoff
-                || iterate.complementarity() <= STALLED * gap;
+            let done = effort.is_met(&best) || iterate.complementarity() <= STALLED * gap;
             if done || iteration == effort.iterations {
                 break;
             }
@@ -96,7 +103,9 @@ impl Program {
     }
 
     fn objective(&self, point: &DVector<f64>, deviations: &DVector<f64>) -> f64 {
-        self.slopes.dot(point) + deviations.as_slice().iter().map(|&d| self.cost.of(d)).sum::<f64>()
+        self.constant
+            + self.slopes.dot(point)
+            + deviations.as_slice().iter().map(|&d| self.cost.of(d)).sum::<f64>()
     }
 
     /// The bound of the module's formula, where `gradient` is c + Aᵀ`slopes`.
@@ -106,7 +115,7 @@ impl Program {
         let corner = gradient.zip_zip_map(&self.lower, &self.upper, |g, lower, upper| {
             g * if g > 0.0 { lower } else { upper }
         });
-        corner.sum() - self.offsets.dot(slopes) - conjugates
+        self.constant + corner.sum() - self.offsets.dot(slopes) - conjugates
     }
 }
 
@@ -123,6 +132,7 @@ mod tests {
             offsets: DVector::from_vec(vec![1.0, 2.0, 3.0, 4.0, 9.0]),
             cost,
             slopes: DVector::zeros(1),
+            constant: 0.0,
             lower: DVector::repeat(1, -limit),
             upper: DVector::repeat(1, limit),
         }
