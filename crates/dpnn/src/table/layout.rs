@@ -239,6 +239,10 @@ impl Pattern {
             Some((_, text)) => {
                 values > texts && (cell::has_digit(text) || cell::trim(text).is_empty())
             }
+            // Dashes alone are a rule under the names, or their units.
+            None if line.record.iter().all(|text| cell::trim(text).bytes().all(|c| c == b'-')) => {
+                false
+            }
             None if values == 0 => line.kinds.iter().all(|&kind| kind == Kind::Missing),
             None => values >= texts,
         }

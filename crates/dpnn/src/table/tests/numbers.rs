@@ -83,3 +83,12 @@ fn text_and_infinities_name_their_line() {
     refused("low,high\nabout 1,2\n1,2\n1,2", "line 2: \"about 1\"");
     refused("low,high\n1,2\n1,2\nabout 1,2", "line 4: \"about 1\"");
 }
+
+#[test]
+fn dashes_under_the_names_are_no_row() {
+    for (second, lines) in [("-,-", &[3, 4][..]), ("---,", &[3, 4]), ("NA,NA", &[2, 3, 4])] {
+        let table = table(&format!("x,z\n{second}\n1,2\n3,4\n"));
+        assert_eq!(table.names(), ["x", "z"]);
+        assert_eq!(table.numbers(&[0, 1]).unwrap().lines, lines, "for {second}");
+    }
+}
