@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint};
-use dpnn::{Forecast, ModelFile, Panel, Series, plot::Chart};
+use dpnn::{Forecast, Forecaster, ModelFile, Panel, Series, plot::Chart};
+use rayon::prelude::*;
 
 use crate::{
     Common,
@@ -45,11 +46,13 @@ pub(crate) struct Run {
     input: Input,
 }
 
-/// Models that are up to date with a file. A single series has the empty id.
+/// The forecasts from the end of a file. A single series has the empty id.
 struct Ready {
     data: Data,
+    results: Vec<(String, Result<Vec<Forecast>, dpnn::Error>)>,
+    /// Many fitted models are kept only to be saved, as they take far more memory than their series.
     models: Panel,
-    steps: usize,
+    forecaster: Forecaster,
     /// Where the models come from, such as "fitted".
     origin: String,
 }
@@ -60,27 +63,26 @@ impl Run {
         Outputs::new(self.model.as_deref().as_slice(), &[self.plot.as_deref()])?;
         let mut outputs =
             Outputs::new(&[&self.input.file], &[self.save.as_deref(), self.plot.as_deref()])?;
-        let Ready { mut data, models, steps, origin } = match self.model.take() {
+        let Ready { mut data, results, models, forecaster, origin } = match self.model.take() {
             None => self.fit(common)?,
             Some(path) => self.load(&path, common)?,
         };
         let mut forecasts = Vec::new();
-        for (id, model) in models.iter() {
-            if !data.failed.contains(id) {
-                match model.forecast_steps(steps) {
-                    Ok(rows) => forecasts.push((id, rows)),
-                    Err(error) => data.fail(id.to_owned(), error.into())?,
-                }
+        for (id, result) in results {
+            match result {
+                Ok(rows) => forecasts.push((id, rows)),
+                Err(error) => data.fail(id, error.into())?,
             }
         }
-        let Some(model) = forecasts.first().and_then(|(id, _)| models.get(id)) else {
+        let Some(steps) = forecasts.first().map(|(_, rows)| rows.len()) else {
             return data.outcome();
         };
 
+        let single = models.get("").filter(|_| !data.has_ids);
         if let Some(path) = &self.save {
-            outputs.add(path, if data.has_ids { models.to_bytes() } else { model.to_bytes() }?);
+            outputs.add(path, single.map_or_else(|| models.to_bytes(), |model| model.to_bytes())?);
         }
-        let promise = settings::promise(model.settings());
+        let promise = settings::promise(&forecaster);
         if let Some(path) = &self.plot {
             let empty = Series::numbered(Vec::new())?;
             let svg = data.plot(&forecasts, |title, history, rows| {
@@ -93,9 +95,9 @@ impl Run {
 
         let mut report = data.report(COLUMNS);
         report.heading(data.line());
-        report.heading(match data.has_ids {
-            true => format!("{origin}: one model for each series; {promise}"),
-            false => format!("{origin}: {model}; {promise}"),
+        report.heading(match single {
+            None => format!("{origin}: one model for each series; {promise}"),
+            Some(model) => format!("{origin}: {model}; {promise}"),
         });
         for (id, rows) in &forecasts {
             report.rows(rows.iter().map(|forecast| data.row(id, cells(forecast))));
@@ -106,21 +108,25 @@ impl Run {
 
     fn fit(&self, common: &Common) -> Result<Ready, Failure> {
         let forecaster = self.settings.forecaster(&self.input)?;
-        let mut data = self.input.read(input::table(&self.input.file, common)?)?;
+        let data = self.input.read(input::table(&self.input.file, common)?)?;
         let bar = Bar::new("fitting", data.has_ids.then_some(data.series.len()));
-        let (models, failures) = forecaster.fit_many(&data.series, || bar.step());
-        drop(bar);
-        for (id, error) in failures {
-            data.fail(id, error.into())?;
-        }
-        Ok(Ready { data, models, steps: forecaster.horizon, origin: "fitted".to_owned() })
+        let keep = self.save.is_some() || !data.has_ids;
+        let fit = |(id, series): &(String, Series)| match forecaster.fit(series) {
+            Ok(model) => ((id.clone(), model.forecast()), keep.then(|| (id.clone(), model))),
+            Err(error) => ((id.clone(), Err(error)), None),
+        };
+        let (results, models): (_, Vec<_>) =
+            data.series.par_iter().map(fit).inspect(|_| bar.step()).unzip();
+        let models = models.into_iter().flatten().collect();
+        Ok(Ready { data, results, models, forecaster, origin: "fitted".to_owned() })
     }
 
     fn load(&mut self, path: &Path, common: &Common) -> Result<Ready, Failure> {
         let mut models = forecasters(path, self.input.columns.id.is_some())?;
         let empty = || Failure::input("the model file holds no series").within(path.display());
         let (_, first) = models.iter().next().ok_or_else(empty)?;
-        let steps = self.settings.steps_of(first.settings())?;
+        let forecaster = *first.settings();
+        let steps = self.settings.steps_of(&forecaster)?;
         let columns = &mut self.input.columns;
         adopt("past", &mut columns.past, first.past_names())?;
         adopt("known", &mut columns.known, first.known_names())?;
@@ -144,7 +150,10 @@ impl Run {
             report::note("the file has no row that is newer than the model");
         }
         let origin = format!("loaded, with {}", report::count(new_rows, "new row"));
-        Ok(Ready { data, models, steps, origin })
+        let usable = models.iter().filter(|(id, _)| !data.failed.contains(*id));
+        let results =
+            usable.map(|(id, model)| (id.to_owned(), model.forecast_steps(steps))).collect();
+        Ok(Ready { data, results, models, forecaster, origin })
     }
 }
 
