@@ -51,7 +51,7 @@ pub struct Exact {
     /// The most sign cases to solve for each output. m units that are not points have 3ᵐ.
     /// Default: 243.
     pub cases: usize,
-    /// The most interior-point iterations for each program, which needs 10 to 30. Default: 100.
+    /// The most interior-point iterations for each program, which needs 10 to 40. Default: 100.
     pub iterations: usize,
 }
 

@@ -36,9 +36,10 @@ pub(crate) struct Program {
     /// b.
     pub(crate) offsets: DVector<f64>,
     pub(crate) cost: Cost,
-    /// c. The objective must not be negative anywhere in the box.
+    /// c. The lower bound starts at 0, so the objective must not be negative anywhere in the box.
+    /// That of a relaxation may be, as its bound then still holds for the program that it relaxes.
     pub(crate) slopes: DVector<f64>,
-    /// What is added to the objective.
+    /// What is added to the objective, and so to both bounds.
     pub(crate) constant: f64,
     /// Zero or negative.
     pub(crate) lower: DVector<f64>,

@@ -14,7 +14,7 @@ use super::{Effort, Program, Solution};
 const FEW_SAMPLES: usize = 4;
 /// The sample's optimum is only a guess, so it is found to this gap.
 const SAMPLE_GAP: f64 = 1e-4;
-/// Runs take 1 to 4 rounds. After this many, all rows are solved at once.
+/// After this many rounds, all rows are solved at once.
 const ROUNDS: usize = 12;
 
 impl Program {
@@ -40,12 +40,14 @@ impl Program {
             kept.iter_mut().zip(&guess).for_each(|(kept, &guess)| *kept |= guess < 0.0);
         }
         for _ in 0..ROUNDS {
-            let tangent = |row: usize, _| match (kept[row], guess[row] >= 0.0) {
+            // The side of the kink that each row is taken to be on, or 0 if it is kept.
+            let sides = guess.map_with_location(|row, _, guess| match (kept[row], guess >= 0.0) {
                 (true, _) => 0.0,
-                (false, true) => self.cost.inside,
-                (false, false) => -self.cost.outside,
-            };
-            let tangents = DVector::from_fn(rows, tangent);
+                (false, true) => 1.0,
+                (false, false) => -1.0_f64,
+            });
+            let tangents = sides
+                .map(|side| side * if side > 0.0 { self.cost.inside } else { self.cost.outside });
             let slopes = transposed_times(&self.rows, &tangents) + &self.slopes;
             let solution = self.part(&kept, slopes, -self.offsets.dot(&tangents)).solve(effort);
 
@@ -56,21 +58,12 @@ impl Program {
                 (best.value, best.point) = (value, solution.point);
             }
             // A row that has crossed the kink gets a negative key.
-            let crossed = |row: usize| {
-                if kept[row] {
-                    0.0
-                } else if guess[row] >= 0.0 {
-                    deviations[row]
-                } else {
-                    -deviations[row]
-                }
-            };
-            let keys: Vec<_> = (0..rows).map(crossed).collect();
+            let keys = deviations.component_mul(&sides);
             let count = keys.iter().filter(|&&key| key < 0.0).count();
             if count == 0 || effort.is_met(&best) {
                 return best;
             }
-            keep_least(&mut kept, keys.into_iter(), count.min(size));
+            keep_least(&mut kept, keys.iter().copied(), count.min(size));
         }
         self.solve(effort)
     }

@@ -58,7 +58,7 @@ impl Gauge {
         let size = errors.get(1).map_or(first, |second| (first + second.abs() * SECOND_STEP) / 2.0);
         let excess =
             size.component_div(&self.size(before)).map(|ratio| (ratio - 1.0).min(MOST_EXCESS));
-        self.profile.learn(slot, excess - self.profile.at(slot), PHASE_GAIN, PHASE_DOUBT);
+        self.profile.follow(slot, excess, PHASE_GAIN, PHASE_DOUBT);
         self.state(errors[0], follow(before.sizes, GAINS, size, seen + (FIRST_ERRORS / 2) as f64))
     }
 

@@ -63,12 +63,11 @@ impl Almanac {
 
     /// Takes in how far a row lay from its level and its cycles.
     pub(super) fn learn(&mut self, slot: i64, time: Time, unusual: Pair) {
-        let learn = |profile: &mut Profile, place: i64| {
-            profile.learn(place, unusual - profile.at(place), GAIN, DOUBT);
-        };
         let ([by_week, by_date], date) = (&mut self.profiles, date(time));
-        learn(by_week, slot);
-        (date - self.radius..=date + self.radius).for_each(|date| learn(by_date, date));
+        by_week.follow(slot, unusual, GAIN, DOUBT);
+        for date in date - self.radius..=date + self.radius {
+            by_date.follow(date, unusual, GAIN, DOUBT);
+        }
     }
 }
 

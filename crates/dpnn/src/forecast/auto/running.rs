@@ -55,6 +55,11 @@ impl Profile {
         self.values[phase] += step;
         surprise - step
     }
+
+    /// Moves the value at `slot` towards `value`, as [`learn`](Self::learn) does.
+    pub(super) fn follow(&mut self, slot: i64, value: Pair, gain: f64, doubt: f64) {
+        self.learn(slot, value - self.at(slot), gain, doubt);
+    }
 }
 
 pub(super) fn phase(slot: i64, period: usize) -> usize {
