@@ -7,11 +7,12 @@ mod forecast;
 pub mod plot;
 mod prediction;
 pub mod regression;
-mod series;
-#[cfg(feature = "csv")]
-pub mod table;
 pub mod two_stage;
 
+pub use dpnn_series::{Calendar, Covariate, Row, Series, SeriesError, Time};
+#[cfg(feature = "csv")]
+#[doc(inline)]
+pub use dpnn_table as table;
 pub use error::Error;
 pub use file::ModelFile;
 pub use forecast::{
@@ -21,5 +22,4 @@ pub use forecast::{
 pub use interval_core::Interval;
 pub use prediction::Prediction;
 pub use regression::{Regression, Regressor};
-pub use series::{Calendar, Covariate, Row, Series, SeriesError, Time};
 pub use {inn_model, inn_train_bp, inn_train_global, interval_core, jiff, nalgebra};
