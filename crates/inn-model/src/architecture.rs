@@ -42,12 +42,14 @@ impl Architecture {
     pub fn nguyen_widrow(&self, data: &Dataset, seed: u64) -> Result<Network, Error> {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
         let mut scales = Scaler::fit(data.inputs())?.columns().to_vec();
-        self.build(data, |inputs, units, activation| {
+        self.build(sizes(data), |inputs, units, activation| {
             let Some(active) = active_region(activation) else {
                 return Ok(uniform(inputs + 1, units, 1.0, &mut random));
             };
             let weights = spread(&scales, units, active, &mut random);
-            scales = vec![Scale::covering(activation.range())?; units];
+            // ReLU has no upper limit, but its values start out at about this size too.
+            let values = activation.range().clamp(-1.0, 1.0);
+            scales = vec![Scale::covering(values)?; units];
             Ok(weights)
         })
     }
@@ -59,25 +61,41 @@ impl Architecture {
     /// [`MAX_PARAMETERS`](Self::MAX_PARAMETERS).
     pub fn small_random(&self, data: &Dataset, seed: u64) -> Result<Network, Error> {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
-        self.build(data, |inputs, units, _| Ok(uniform(inputs + 1, units, 0.5, &mut random)))
+        self.build(sizes(data), |inputs, units, _| Ok(uniform(inputs + 1, units, 0.5, &mut random)))
+    }
+
+    /// A network with the initial weights of He et al. (2015), which keep the size of standardised
+    /// inputs through any number of ReLU layers. Biases are zero, and a unit with n inputs has
+    /// uniform weights of variance 2/n, or 1/n if it is no ReLU.
+    ///
+    /// # Errors
+    /// [`Error::Empty`] without an input or an output, and otherwise as
+    /// [`small_random`](Self::small_random).
+    pub fn he(&self, inputs: usize, outputs: usize, seed: u64) -> Result<Network, Error> {
+        Error::check_some("input", inputs)?;
+        let mut random = ChaCha8Rng::seed_from_u64(seed);
+        self.build((inputs, outputs), |inputs, units, activation| {
+            let variance = if activation == Activation::Relu { 2.0 } else { 1.0 } / inputs as f64;
+            Ok(uniform(inputs, units, (3.0 * variance).sqrt(), &mut random).insert_row(inputs, 0.0))
+        })
     }
 
     /// Asks `weights` for each layer's, given its inputs, units and activation.
     fn build(
         &self,
-        data: &Dataset,
+        (inputs, outputs): (usize, usize),
         mut weights: impl FnMut(usize, usize, Activation) -> Result<DMatrix<f64>, Error>,
     ) -> Result<Network, Error> {
         let mut shapes = Vec::new();
-        let mut width = data.inputs().ncols();
+        let mut width = inputs;
         for &units in &self.hidden {
             Error::check_some("unit in a layer", units)?;
             shapes.push((std::mem::replace(&mut width, units), units, self.activation));
         }
         if self.direct_links && !self.hidden.is_empty() {
-            width = width.saturating_add(data.inputs().ncols());
+            width = width.saturating_add(inputs);
         }
-        shapes.push((width, data.targets().ncols(), Activation::Linear));
+        shapes.push((width, outputs, Activation::Linear));
 
         let value =
             shapes.iter().map(|&(inputs, units, _)| (inputs as f64 + 1.0) * units as f64).sum();
@@ -92,14 +110,19 @@ impl Architecture {
     }
 }
 
-/// The centre and radius of the sums over which an activation changes.
+fn sizes(data: &Dataset) -> (usize, usize) {
+    (data.inputs().ncols(), data.targets().ncols())
+}
+
+/// The centre and radius of the sums over which an activation bends.
 fn active_region(activation: Activation) -> Option<(f64, f64)> {
     match activation {
         Activation::Tanh | Activation::Gaussian => Some((0.0, 2.0)),
         Activation::Logistic => Some((0.0, 4.0)),
-        Activation::SaturatingSymmetric | Activation::Triangular | Activation::Step => {
-            Some((0.0, 1.0))
-        }
+        Activation::SaturatingSymmetric
+        | Activation::Triangular
+        | Activation::Step
+        | Activation::Relu => Some((0.0, 1.0)),
         Activation::Saturating => Some((0.5, 0.5)),
         Activation::Linear | Activation::Softmax => None,
     }

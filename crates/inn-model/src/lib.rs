@@ -8,6 +8,7 @@ mod error;
 mod layer;
 pub mod loss;
 mod network;
+mod point_network;
 mod report;
 mod scaler;
 #[cfg(feature = "serde")]
@@ -23,5 +24,6 @@ pub use layer::Layer;
 pub use loss::Tolerance;
 pub use nalgebra;
 pub use network::{Network, Scratch};
+pub use point_network::{PointNetwork, PointScratch};
 pub use report::{Progress, Report, StopReason};
 pub use scaler::{Scale, Scaler};

@@ -1,13 +1,10 @@
 //! Mini-batch Adam (Kingma and Ba, 2015).
 
-use crate::algebra::vectorized;
 use crate::epochs::Task;
 use crate::error::{Error, Rule};
+use crate::moments::Moments;
 use crate::stochastic::Stochastic;
 use crate::{Stopping, Trained};
-
-/// Keeps the step finite where the gradient has always been zero.
-const EPSILON: f64 = 1e-8;
 
 /// Mini-batch Adam, for networks too large for Levenberg-Marquardt. Scale the data first.
 ///
@@ -48,32 +45,11 @@ impl Default for Adam {
 impl Adam {
     pub(crate) fn run(self, task: Task<'_>) -> Result<Trained, Error> {
         let Self { stopping, weight_decay, batch_size, seed, .. } = self;
-        let (beta1, beta2) = (self.momentum, self.square_momentum);
         Rule::Positive.check("learning_rate", self.learning_rate)?;
         Rule::Positive.check("batch_size", batch_size as f64)?;
-        Rule::Fraction.check("momentum", beta1)?;
-        Rule::Fraction.check("square_momentum", beta2)?;
-        let mut means = vec![0.0; task.network.parameters().len()];
-        let mut squares = means.clone();
-        // 1 − βᵗ: both means start at zero, and are too small by this factor.
-        let (mut filled1, mut filled2) = (0.0, 0.0);
-        Stochastic { stopping, weight_decay, batch_size, seed }.run(task, |weights, gradient| {
-            filled1 = beta1 * filled1 + (1.0 - beta1);
-            filled2 = beta2 * filled2 + (1.0 - beta2);
-            let root = f64::sqrt(filled2);
-            let (rate, epsilon) = (self.learning_rate * root / filled1, EPSILON * root);
-            let (pairs, moments) =
-                (weights.iter_mut().zip(gradient), means.iter_mut().zip(&mut squares));
-            vectorized(
-                #[inline(always)]
-                move || {
-                    for ((weight, slope), (mean, square)) in pairs.zip(moments) {
-                        *mean = beta1 * *mean + (1.0 - beta1) * slope;
-                        *square = beta2 * *square + (1.0 - beta2) * slope * slope;
-                        *weight -= rate * *mean / (f64::sqrt(*square) + epsilon);
-                    }
-                },
-            );
-        })
+        let mut moments =
+            Moments::new(task.network.parameter_count(), self.momentum, self.square_momentum)?;
+        Stochastic { stopping, weight_decay, batch_size, seed }
+            .run(task, |weights, gradient| moments.step(weights, gradient, self.learning_rate))
     }
 }

@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod adam;
+mod adam_w;
 mod algebra;
 mod backpropagation;
 mod conjugate_gradient;
@@ -8,14 +9,17 @@ mod derivatives;
 mod epochs;
 mod error;
 mod levenberg_marquardt;
+mod moments;
 mod objective;
 mod pass;
 mod quantile;
 mod ridge;
+mod samples;
 mod stochastic;
 mod trainer;
 
 pub use adam::Adam;
+pub use adam_w::AdamW;
 pub use backpropagation::Backpropagation;
 pub use conjugate_gradient::ConjugateGradient;
 pub use derivatives::{Jacobian, gradient, jacobian};
@@ -24,5 +28,6 @@ pub use error::Error;
 pub use levenberg_marquardt::{LevenbergMarquardt, revise_decay};
 pub use quantile::Quantile;
 pub use ridge::{NormalEquations, Prior, Ridge, RidgeFit};
+pub use samples::Samples;
 pub use trainer::{Train, Trainer};
 pub use {inn_model, interval_core, nalgebra};

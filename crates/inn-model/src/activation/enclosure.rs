@@ -18,6 +18,7 @@ impl Activation {
         match self {
             Self::Linear => Interval::ENTIRE,
             Self::Tanh | Self::SaturatingSymmetric => Interval::UNIT.hull(-Interval::UNIT),
+            Self::Relu => Interval::ENTIRE.abs(),
             _ => Interval::UNIT,
         }
     }
@@ -39,6 +40,7 @@ impl Activation {
             Self::Triangular => sums.map_mut(|x| (Interval::ONE - x.abs()).clamp(0.0, 1.0)),
             Self::Step => sums.map_mut(step),
             Self::Linear => {}
+            Self::Relu => sums.map_mut(|x| x.max(Interval::ZERO)),
             Self::Softmax => softmax(sums, spare),
         }
     }
@@ -71,7 +73,7 @@ impl Activation {
         match self {
             Self::Tanh => 1.0 - a.square(),
             Self::Logistic => 0.25 - (a - 0.5).square(),
-            Self::SaturatingSymmetric | Self::Saturating => {
+            Self::SaturatingSymmetric | Self::Saturating | Self::Relu => {
                 only_if(meets(self.range()), Interval::ONE).hull(flat_outside(self.range()))
             }
             Self::Gaussian => -2.0 * x * a,

@@ -1,4 +1,4 @@
-//! The nine activations: their names, values and derivatives.
+//! The ten activations: their names, values and derivatives.
 
 mod enclosure;
 
@@ -33,11 +33,13 @@ pub enum Activation {
     Linear,
     /// eˣ divided by its sum over the layer's units.
     Softmax,
+    /// max(0, x), the rectified linear unit. MATLAB's `poslin`.
+    Relu,
 }
 
 impl Activation {
     /// Every activation, in the order declared.
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::Tanh,
         Self::Logistic,
         Self::SaturatingSymmetric,
@@ -47,6 +49,7 @@ impl Activation {
         Self::Step,
         Self::Linear,
         Self::Softmax,
+        Self::Relu,
     ];
 
     /// The usual name, which `Display` prints.
@@ -71,6 +74,7 @@ impl Activation {
             Self::Step => &["step", "hardlim", "heaviside"],
             Self::Linear => &["linear", "purelin", "identity"],
             Self::Softmax => &["softmax", "softmax"],
+            Self::Relu => &["relu", "poslin"],
         }
     }
 
@@ -105,6 +109,8 @@ impl Activation {
             Self::Step => map(values, |x| f64::from(x >= 0.0)),
             Self::Linear => {}
             Self::Softmax => softmax(values, units),
+            // Unlike `max`, this lets a NaN through, so that an overflow is not hidden.
+            Self::Relu => map(values, |x| if x < 0.0 { 0.0 } else { x }),
         }
     }
 
@@ -117,7 +123,7 @@ impl Activation {
         match self {
             Self::Tanh => 1.0 - value * value,
             Self::Logistic | Self::Softmax => value * (1.0 - value),
-            Self::SaturatingSymmetric | Self::Saturating => f64::from(x == value),
+            Self::SaturatingSymmetric | Self::Saturating | Self::Relu => f64::from(x == value),
             Self::Gaussian => -2.0 * x * value,
             Self::Triangular if x != 0.0 && x.abs() <= 1.0 => -x.signum(),
             Self::Triangular | Self::Step => 0.0,
@@ -136,6 +142,7 @@ impl Activation {
             Self::Logistic => {
                 entries.for_each(|((s, &x), &a)| *s = Self::Logistic.derivative(x, a))
             }
+            Self::Relu => entries.for_each(|((s, &x), &a)| *s = Self::Relu.derivative(x, a)),
             _ => entries.for_each(|((s, &x), &a)| *s = self.derivative(x, a)),
         }
     }

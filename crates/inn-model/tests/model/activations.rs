@@ -9,9 +9,10 @@ fn both_kinds_of_name_parse() {
         assert_eq!(activation.matlab_name().to_uppercase().parse(), Ok(activation));
     }
     assert_eq!("satlins".parse(), Ok(Activation::SaturatingSymmetric));
-    let error = "relu".parse::<Activation>().unwrap_err().to_string();
+    assert_eq!("poslin".parse(), Ok(Activation::Relu));
+    let error = "swish".parse::<Activation>().unwrap_err().to_string();
     assert!(
-        error.starts_with("unknown activation \"relu\": choose from tanh, logistic"),
+        error.starts_with("unknown activation \"swish\": choose from tanh, logistic"),
         "{error}"
     );
 }
@@ -57,6 +58,7 @@ fn kinks_take_the_sloping_side() {
     };
     assert_eq!(slopes(Activation::SaturatingSymmetric), [1.0, 1.0, 1.0]);
     assert_eq!(slopes(Activation::Saturating), [0.0, 1.0, 1.0]);
+    assert_eq!(slopes(Activation::Relu), [0.0, 1.0, 1.0]);
     assert_eq!(slopes(Activation::Triangular), [1.0, 0.0, -1.0]);
     assert_eq!((slopes(Activation::Step), Activation::Step.value(0.0)), ([0.0; 3], 1.0));
 }

@@ -73,3 +73,13 @@ fn widths_follow_the_rule_and_have_limits() {
         );
     }
 }
+
+#[test]
+fn he_weights_keep_the_size_of_the_inputs() {
+    let network = architecture(&[400; 4], Activation::Relu).he(100, 400, 0).unwrap();
+    let inputs: Vec<f64> = (0..100).map(|input| if input % 2 == 0 { 1.0 } else { -1.0 }).collect();
+    let mut scratch = inn_model::PointScratch::default();
+    let outputs = inn_model::PointNetwork::new(&network).predict(&inputs, &mut scratch).unwrap();
+    let mean_square = outputs.iter().map(|x| x * x).sum::<f64>() / 400.0;
+    assert!((0.5..2.0).contains(&mean_square), "{mean_square}");
+}

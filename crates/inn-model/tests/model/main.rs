@@ -6,4 +6,5 @@ mod containment;
 mod data;
 mod initial_weights;
 mod networks;
+mod point_network;
 mod support;

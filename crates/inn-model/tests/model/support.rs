@@ -86,6 +86,7 @@ pub(crate) fn textbook(activation: Activation, sums: &[f64]) -> Vec<f64> {
         Activation::Triangular => (1.0 - x.abs()).max(0.0),
         Activation::Step => f64::from(x >= 0.0),
         Activation::Linear => x,
+        Activation::Relu => x.max(0.0),
         Activation::Softmax => 1.0 / sums.iter().map(|other| (other - x).exp()).sum::<f64>(),
     };
     sums.iter().map(value).collect()

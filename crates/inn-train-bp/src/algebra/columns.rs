@@ -1,5 +1,7 @@
 //! A column-major matrix whose columns are whole, aligned SIMD vectors.
 
+use std::ops::Range;
+
 use faer::{MatMut, MatRef};
 
 /// Numbers in a cache line, and in the widest vector.
@@ -63,6 +65,28 @@ impl Columns {
     #[inline(always)]
     pub(crate) fn column_mut(&mut self, index: usize) -> &mut [f64] {
         &mut self.storage[self.start + index * self.height..][..self.height]
+    }
+
+    /// Fills the top of `columns` from `rows`, which lie one after another.
+    pub(crate) fn set_rows(&mut self, columns: Range<usize>, rows: &[f64]) {
+        let width = columns.len();
+        // Going a cache line at a time visits each line of a column once.
+        for (line, rows) in rows.chunks(LINE * width).enumerate() {
+            for (place, column) in columns.clone().enumerate() {
+                let entries = self.column_mut(column)[line * LINE..].iter_mut();
+                entries.zip(rows[place..].iter().step_by(width)).for_each(|(to, &x)| *to = x);
+            }
+        }
+    }
+
+    /// Fills `rows` with the top rows, one after another.
+    pub(crate) fn read_rows(&self, rows: &mut [f64]) {
+        for (line, rows) in rows.chunks_mut(LINE * self.count).enumerate() {
+            for column in 0..self.count {
+                let entries = rows[column..].iter_mut().step_by(self.count);
+                entries.zip(&self.column(column)[line * LINE..]).for_each(|(to, &x)| *to = x);
+            }
+        }
     }
 
     /// The first `rows` rows, as faer sees them.

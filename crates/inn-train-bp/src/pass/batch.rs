@@ -85,8 +85,36 @@ impl Batch {
         }
     }
 
+    /// Loads real inputs that lie one sample after another, for a loss of the caller's own.
+    pub(crate) fn load_points(&mut self, weights: &Weights, inputs: &[f64]) {
+        let width = weights.layers()[0].inputs - 1;
+        self.len = inputs.len() / width;
+        let direct = weights.first_direct_link().map(|first| (self.neurons.len() - 1, first));
+        for (layer, first) in [(0, 0)].into_iter().chain(direct) {
+            self.values[layer][MIDPOINTS].set_rows(first..first + width, inputs);
+        }
+    }
+
+    /// Writes the real outputs of the latest forward pass, one sample after another.
+    pub(crate) fn read_outputs(&self, outputs: &mut [f64]) {
+        self.values[self.neurons.len()][MIDPOINTS].read_rows(outputs);
+    }
+
+    /// Puts derivatives by the outputs, one sample after another, in the place of the errors.
+    pub(crate) fn set_errors(&mut self, derivatives: &[f64]) {
+        let errors = &mut self.errors[MIDPOINTS];
+        errors.all_mut().fill(0.0);
+        errors.set_rows(0..errors.count(), derivatives);
+    }
+
     /// Runs the loaded samples through the network and returns their loss (2.1).
     pub(crate) fn forward(&mut self, weights: &Weights) -> f64 {
+        self.propagate(weights);
+        self.fixed_loss + self.measure_errors()
+    }
+
+    /// Runs the loaded samples through the network.
+    pub(crate) fn propagate(&mut self, weights: &Weights) {
         let height = self.height();
         for (index, (&layer, neurons)) in weights.layers().iter().zip(&mut self.neurons).enumerate()
         {
@@ -103,7 +131,6 @@ impl Batch {
             }
         }
         self.differentiated = false;
-        self.fixed_loss + self.measure_errors()
     }
 
     fn measure_errors(&mut self) -> f64 {

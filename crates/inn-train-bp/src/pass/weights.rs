@@ -25,7 +25,7 @@ impl Shape {
         self.offset + unit * self.inputs + input
     }
 
-    pub(super) fn range(&self) -> Range<usize> {
+    pub(crate) fn range(&self) -> Range<usize> {
         self.offset..self.offset + self.inputs * self.units
     }
 }
@@ -50,6 +50,11 @@ impl Weights {
         if let Some((what, network, data)) = sizes.into_iter().find(|(_, a, b)| a != b) {
             return Err(Error::Shape { what, network, data });
         }
+        Self::for_inputs(network, data.inputs().is_point())
+    }
+
+    /// Checks that the network is real. Its inputs will be `points`, or else intervals.
+    pub(crate) fn for_inputs(network: &Network, points: bool) -> Result<Self, Error> {
         let mut layers: Vec<Shape> = Vec::new();
         for layer in network.layers() {
             if !layer.is_real() {
@@ -63,8 +68,7 @@ impl Weights {
             });
         }
         let values = network.parameters();
-        let magnitudes =
-            (!data.inputs().is_point()).then(|| values.iter().map(|value| value.abs()).collect());
+        let magnitudes = (!points).then(|| values.iter().map(|value| value.abs()).collect());
         let direct_links = network.has_direct_links() && layers.len() > 1;
         Ok(Self { layers, direct_links, values, magnitudes })
     }

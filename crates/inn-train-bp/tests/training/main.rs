@@ -2,5 +2,6 @@
 
 mod derivatives;
 mod levenberg_marquardt;
+mod own_loss;
 mod samples;
 mod trainers;
