@@ -1,11 +1,11 @@
-//! A network as a model file stores it.
+//! A network as both formats store it.
 
 use inn_model::{Layer, Network};
 use interval_core::IntervalMatrix;
 use nalgebra::DMatrix;
 use serde::{Deserialize, Serialize};
 
-use super::FileError;
+use super::error::FileError;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct NetworkRecord {

@@ -4,7 +4,7 @@
 //! written again: the values below are what the release that wrote them predicted.
 
 use super::*;
-use crate::{Interval, Row};
+use crate::{Interval, Model, Panel, Row};
 
 /// Daily, with a weekly and a yearly season, holidays, logarithms and both kinds of covariate.
 const SERIES_1: &[u8] = include_bytes!("../../tests/models/series-1.dpnn");
@@ -59,8 +59,8 @@ fn format_1_opens_whole() {
 }
 
 #[test]
-fn the_newest_format_is_written_as_it_is_read() {
-    for bytes in [SERIES_1, PANEL_1, REGRESSION_1] {
+fn forecasters_of_format_1_are_written_as_they_are_read() {
+    for bytes in [SERIES_1, PANEL_1] {
         assert!(ModelFile::from_bytes(bytes).unwrap().to_bytes().unwrap() == bytes);
     }
 }
@@ -85,7 +85,7 @@ fn damage_is_named() {
     let later = resealed(PANEL_1, |bytes| bytes[8] = 99);
     assert_eq!(
         message(&later),
-        "the model has format version 99, but this release reads up to 1; upgrade dpnn"
+        "the model has format version 99, but this release reads up to 2; upgrade dpnn"
     );
     // The first id claims 70 TB.
     let huge = resealed(PANEL_1, |bytes| bytes[29] = 64);

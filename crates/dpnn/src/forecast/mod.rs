@@ -1,11 +1,10 @@
 //! Forecasting: settings, fitted models, panels of them, and backtests.
 
-mod auto;
+pub(crate) mod auto;
 mod backtest;
 mod error;
 mod model;
 mod panel;
-mod record;
 mod scores;
 mod seasons;
 #[cfg(test)]
@@ -17,10 +16,11 @@ use crate::two_stage::Recursive;
 use crate::{Error, Series, Time};
 pub use backtest::{Backtest, Trial};
 pub use error::ForecastError;
+pub(crate) use model::Engine;
 pub use model::Model;
 pub use panel::Panel;
-pub(crate) use record::ModelRecord;
 pub use scores::Scores;
+pub(crate) use seasons::MAX_CYCLES;
 pub use seasons::{Seasons, seasons};
 
 /// The most steps ahead that a forecast may have.

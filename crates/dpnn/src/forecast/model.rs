@@ -14,26 +14,26 @@ use crate::{Calendar, Covariate, Error, Row, Series, Time};
 /// Taking rows one at a time, all at once, or across a save and a load gives the same bits.
 #[derive(Clone, Debug)]
 pub struct Model {
-    pub(super) settings: Forecaster,
-    pub(super) calendar: Calendar,
-    pub(super) last_time: Time,
-    pub(super) rows: usize,
-    pub(super) past: Vec<String>,
-    pub(super) known: Vec<String>,
+    pub(crate) settings: Forecaster,
+    pub(crate) calendar: Calendar,
+    pub(crate) last_time: Time,
+    pub(crate) rows: usize,
+    pub(crate) past: Vec<String>,
+    pub(crate) known: Vec<String>,
     /// For each known covariate, its values for the steps ahead, as far as they were given.
-    pub(super) future: Vec<Vec<f64>>,
-    pub(super) engine: Engine,
+    pub(crate) future: Vec<Vec<f64>>,
+    pub(crate) engine: Engine,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Engine {
+pub(crate) enum Engine {
     Auto(Box<Auto>),
     Paper(Box<RecursiveModel>),
 }
 
 impl Model {
     /// The settings are valid, and the series has the rows that they need.
-    pub(super) fn fit(settings: Forecaster, series: &Series) -> Result<Self, Error> {
+    pub(crate) fn fit(settings: Forecaster, series: &Series) -> Result<Self, Error> {
         let calendar = Calendar::infer(series.times());
         let (past, known) = (names(series.past()), names(series.known()));
         let engine = match settings.method {
@@ -227,7 +227,7 @@ fn names(covariates: &[Covariate]) -> Vec<String> {
 }
 
 /// Each covariate's values for up to `horizon` steps after its first `rows`.
-pub(super) fn future<'a>(
+pub(crate) fn future<'a>(
     known: impl Iterator<Item = &'a Covariate>,
     rows: usize,
     horizon: usize,

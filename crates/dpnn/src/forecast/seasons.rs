@@ -27,7 +27,7 @@ const SEARCH_SLOTS: usize = 3 * LONGEST;
 const CANDIDATES: usize = 6;
 /// With more slots than this in a year, the year is a smooth wave rather than a list of phases.
 const FINE_YEAR: f64 = 20.0;
-pub(super) const MAX_CYCLES: usize = 2;
+pub(crate) const MAX_CYCLES: usize = 2;
 
 /// The cycles that a series repeats.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -27,7 +27,6 @@
 mod error;
 mod fit;
 mod identify;
-mod record;
 mod recursive;
 mod stage2;
 #[cfg(test)]
@@ -37,6 +36,5 @@ mod units;
 pub use error::TwoStageError;
 pub use fit::{Fitted, TwoStage};
 pub use identify::{Growth, Identified};
-pub(crate) use record::RecursiveRecord;
 pub use recursive::{Recursive, RecursiveModel, lag_windows};
 pub use stage2::Stage2;

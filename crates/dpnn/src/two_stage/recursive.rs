@@ -145,14 +145,14 @@ fn check_width(name: &'static str, width: usize) -> Result<(), TwoStageError> {
 /// A fitted recursive forecaster. It displays as one line on what was fitted.
 #[derive(Clone, Debug, PartialEq)]
 pub struct RecursiveModel {
-    pub(super) settings: Recursive,
-    pub(super) real: Network,
-    pub(super) network: Network,
+    pub(crate) settings: Recursive,
+    pub(crate) real: Network,
+    pub(crate) network: Network,
     /// The last `lags` ranges, oldest first.
-    pub(super) recent: Vec<Interval>,
-    pub(super) windows: usize,
-    pub(super) enclosed: usize,
-    pub(super) optimality: Optimality,
+    pub(crate) recent: Vec<Interval>,
+    pub(crate) windows: usize,
+    pub(crate) enclosed: usize,
+    pub(crate) optimality: Optimality,
 }
 
 impl RecursiveModel {

@@ -138,26 +138,11 @@ fn a_forecast_is_its_own_next_input() {
 }
 
 #[test]
-fn records_restore_the_model_or_are_refused() {
-    let model = recursive(Stage2::Minimax).fit(&wave(40, 1.0), 0).unwrap();
-    assert_eq!(RecursiveModel::try_from(RecursiveRecord::from(&model)).unwrap(), model);
+fn a_model_says_what_was_fitted() {
     assert_eq!(
-        model.to_string(),
+        recursive(Stage2::Minimax).fit(&wave(40, 1.0), 0).unwrap().to_string(),
         "minimax, 4-3-1 logistic network, encloses 36 of 36 training ranges, optimum proved"
     );
-
-    let damages: [fn(&mut RecursiveRecord); 5] = [
-        |record| record.recent.clear(),
-        |record| record.recent[0] = [1.0, f64::INFINITY],
-        |record| record.stage2.push('?'),
-        |record| record.tolerance = f64::NAN,
-        |record| record.enclosed += 1,
-    ];
-    for damage in damages {
-        let mut record = RecursiveRecord::from(&model);
-        damage(&mut record);
-        assert!(RecursiveModel::try_from(record).is_err());
-    }
 }
 
 #[test]

@@ -13,7 +13,7 @@ const LEAST: f64 = -0.6;
 
 /// A margin before calibration.
 #[derive(Clone, Copy)]
-pub(super) struct Draft {
+pub(crate) struct Draft {
     margin: Pair,
     /// What a widening of 1 adds.
     scale: Pair,
@@ -21,27 +21,27 @@ pub(super) struct Draft {
 
 impl Draft {
     /// From the mixed margin and the running size of errors, which is above 0.
-    pub(super) fn new(margin: Pair, size: Pair) -> Self {
+    pub(crate) fn new(margin: Pair, size: Pair) -> Self {
         Self { margin, scale: margin * 0.5 + size * 0.3 }
     }
 
     /// The least widening that holds a range with these outward errors.
-    pub(super) fn miss(&self, errors: Pair) -> f64 {
+    pub(crate) fn miss(&self, errors: Pair) -> f64 {
         (errors - self.margin).component_div(&self.scale).max()
     }
 
-    pub(super) fn widened(&self, widening: f64) -> Pair {
+    pub(crate) fn widened(&self, widening: f64) -> Pair {
         (self.margin + self.scale * widening).sup(&Pair::zeros())
     }
 }
 
 /// How many of the newest held-out misses are enough to set a first widening.
-pub(super) fn misses_needed(level: f64) -> usize {
+pub(crate) fn misses_needed(level: f64) -> usize {
     (100.0 / (1.0 - level)).max(1000.0) as usize
 }
 
 /// The first widening of a step, from its held-out misses.
-pub(super) fn first_widening(mut misses: Vec<f64>, level: f64) -> f64 {
+pub(crate) fn first_widening(mut misses: Vec<f64>, level: f64) -> f64 {
     let count = misses.len() as f64;
     let rank = ((count + 1.0) * level).ceil().min(count) as usize;
     let conformal = *misses.select_nth_unstable_by(rank - 1, f64::total_cmp).1;
@@ -51,7 +51,7 @@ pub(super) fn first_widening(mut misses: Vec<f64>, level: f64) -> f64 {
 }
 
 /// The widening of `step` after one more of its forecasts has fallen due.
-pub(super) fn next_widening(widening: f64, missed: bool, level: f64, step: usize) -> f64 {
+pub(crate) fn next_widening(widening: f64, missed: bool, level: f64, step: usize) -> f64 {
     // Far ahead, misses come in long runs and are learnt of late, so a large gain would overshoot.
     let gain = GAIN / (step as f64 / 5.0).max(1.0).sqrt();
     (widening + gain * (f64::from(missed) - (1.0 - level))).max(LEAST)

@@ -27,7 +27,7 @@ const COVARIATE_STEPS: usize = 5000;
 
 impl Auto {
     /// The series has the rows that the settings need.
-    pub(in crate::forecast) fn fit(
+    pub(crate) fn fit(
         settings: &Forecaster,
         series: &Series,
         calendar: &Calendar,

@@ -18,14 +18,14 @@ const PHASE_DOUBT: f64 = 2.0;
 
 /// One view's gauge. What changes with each row is in that row's [`Errors`].
 #[derive(Clone, Debug)]
-pub(super) struct Gauge {
-    pub(super) floor: Pair,
+pub(crate) struct Gauge {
+    pub(crate) floor: Pair,
     /// By phase of the shortest cycle: the errors' size over the running size, less 1.
-    pub(super) profile: Profile,
+    pub(crate) profile: Profile,
 }
 
 impl Gauge {
-    pub(super) fn blank(layout: &Layout) -> Self {
+    pub(crate) fn blank(layout: &Layout) -> Self {
         Self {
             floor: Pair::zeros(),
             profile: Profile::new(*layout.seasons.cycles.first().unwrap_or(&1)),
@@ -33,7 +33,7 @@ impl Gauge {
     }
 
     /// A gauge for these one-step errors, and the state to start from.
-    pub(super) fn fit(layout: &Layout, errors: &[Pair]) -> (Self, Errors) {
+    pub(crate) fn fit(layout: &Layout, errors: &[Pair]) -> (Self, Errors) {
         let first = &errors[..errors.len().min(FIRST_ERRORS)];
         let start = first.iter().map(Pair::abs).sum::<Pair>() / first.len() as f64;
         let run = |size: &mut Pair, error: &Pair| {
@@ -48,7 +48,7 @@ impl Gauge {
 
     /// The running size of errors, which is above 0.
     #[inline]
-    pub(super) fn size(&self, errors: &Errors) -> Pair {
+    pub(crate) fn size(&self, errors: &Errors) -> Pair {
         (errors.sizes[1] + errors.sizes[2]) / 2.0 + self.floor
     }
 
@@ -69,19 +69,19 @@ impl Gauge {
 
 /// The error of `expected` on `target` in one view, positive outward.
 #[inline]
-pub(super) fn outward_error(target: &Entry, expected: &Expected, view: usize) -> Pair {
+pub(crate) fn outward_error(target: &Entry, expected: &Expected, view: usize) -> Pair {
     (target.trails[view].values[0] - expected.in_view[view]).component_mul(&OUTWARD)
 }
 
 /// Records in `entry` what is known ahead of its errors.
-pub(super) fn foresee_errors(gauges: &[Gauge], entry: &mut Entry) {
+pub(crate) fn foresee_errors(gauges: &[Gauge], entry: &mut Entry) {
     for (excess, gauge) in entry.phase_errors.iter_mut().zip(gauges) {
         *excess = gauge.profile.at(entry.slot);
     }
 }
 
 /// Records in `entry` the errors of `nearest`, its forecasts from one row before and perhaps two.
-pub(super) fn observe_errors(
+pub(crate) fn observe_errors(
     gauges: &mut [Gauge],
     before: &Entry,
     entry: &mut Entry,

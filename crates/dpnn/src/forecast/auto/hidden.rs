@@ -28,15 +28,15 @@ const CENTRES: usize = 4;
 const RADII: usize = 2;
 
 #[derive(Clone, Debug)]
-pub(super) struct Hidden {
+pub(crate) struct Hidden {
     /// Takes the ranges to about [−1, 1].
-    pub(super) scale: Scale,
+    pub(crate) scale: Scale,
     /// For the first steps ahead; none for most series.
-    pub(super) networks: Vec<Network>,
+    pub(crate) networks: Vec<Network>,
 }
 
 impl Hidden {
-    pub(super) fn new(log: &[Entry]) -> Result<Self, ForecastError> {
+    pub(crate) fn new(log: &[Entry]) -> Result<Self, ForecastError> {
         let ranges =
             log.iter().filter_map(|entry| Interval::new(entry.range.x, entry.range.y).ok());
         Ok(Self {
@@ -45,14 +45,14 @@ impl Hidden {
         })
     }
 
-    pub(super) fn inputs(layout: &Layout) -> usize {
+    pub(crate) fn inputs(layout: &Layout) -> usize {
         CENTRES + RADII + layout.covariates.len()
     }
 
     /// Trains a network for the next step, if a cheap test finds something for it in the errors of
     /// `linear`. That holds held-out forecasts of each row from `WARM_UP + step` on; the network's
     /// own replace them, and the result says whether they did.
-    pub(super) fn extend(
+    pub(crate) fn extend(
         &mut self,
         layout: &Layout,
         log: &[Entry],
@@ -107,7 +107,7 @@ impl Hidden {
     }
 
     /// The range that the step's network expects, if there is one.
-    pub(super) fn range(
+    pub(crate) fn range(
         &self,
         layout: &Layout,
         span: Span<'_>,

@@ -6,8 +6,8 @@ use super::running::{Pair, Profile, Repeats, Window, follow, gain, phase};
 use crate::forecast::seasons::MAX_CYCLES;
 use crate::{Calendar, Time};
 
-pub(super) const LAGS: usize = 9;
-pub(super) const MAX_VIEWS: usize = 2;
+pub(crate) const LAGS: usize = 9;
+pub(crate) const MAX_VIEWS: usize = 2;
 /// How fast a phase of a cycle forgets.
 const CYCLE_GAIN: f64 = 0.15;
 /// The share of a recent slope that is expected to last, and for how many rows.
@@ -16,99 +16,99 @@ const TREND_ROWS: usize = 10;
 
 /// One row. A row that is still to come has only what is known ahead.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Entry {
+pub(crate) struct Entry {
     // Known ahead.
-    pub(super) slot: i64,
-    pub(super) calendar_terms: Vec<[f64; 2]>,
+    pub(crate) slot: i64,
+    pub(crate) calendar_terms: Vec<[f64; 2]>,
     /// The known covariates; once the row is there, the past ones too.
-    pub(super) covariates: Vec<f64>,
+    pub(crate) covariates: Vec<f64>,
     /// For each view, each cycle's profile at this slot.
-    pub(super) profiles: [[Pair; MAX_CYCLES]; MAX_VIEWS],
+    pub(crate) profiles: [[Pair; MAX_CYCLES]; MAX_VIEWS],
     /// For each view, what its [`Almanac`] says of this row.
-    pub(super) holidays: [[Pair; 2]; MAX_VIEWS],
+    pub(crate) holidays: [[Pair; 2]; MAX_VIEWS],
     /// The median of the last three ranges in this phase of the longest cycle.
-    pub(super) repeat: Pair,
+    pub(crate) repeat: Pair,
     /// For each view, how large errors tend to be in this phase.
-    pub(super) phase_errors: [Pair; MAX_VIEWS],
+    pub(crate) phase_errors: [Pair; MAX_VIEWS],
 
     // Known once the row is there.
-    pub(super) range: Pair,
-    pub(super) medians: [Pair; 2],
-    pub(super) hulls: [Pair; 2],
-    pub(super) trails: [Trail; MAX_VIEWS],
-    pub(super) covariate_trails: Vec<CovariateTrail>,
-    pub(super) errors: [Errors; MAX_VIEWS],
+    pub(crate) range: Pair,
+    pub(crate) medians: [Pair; 2],
+    pub(crate) hulls: [Pair; 2],
+    pub(crate) trails: [Trail; MAX_VIEWS],
+    pub(crate) covariate_trails: Vec<CovariateTrail>,
+    pub(crate) errors: [Errors; MAX_VIEWS],
 
     // What forecasts from this row use.
-    pub(super) expected_weights: Vec<Pair>,
-    pub(super) margin_weights: Vec<Pair>,
-    pub(super) widenings: Vec<f64>,
+    pub(crate) expected_weights: Vec<Pair>,
+    pub(crate) margin_weights: Vec<Pair>,
+    pub(crate) widenings: Vec<f64>,
 }
 
 /// One view's recent past.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Trail {
+pub(crate) struct Trail {
     /// The last values, newest first.
-    pub(super) values: [Pair; LAGS],
+    pub(crate) values: [Pair; LAGS],
     /// The cycles' share of the last value.
-    pub(super) seasonal: Pair,
+    pub(crate) seasonal: Pair,
     /// Moving averages of the values, from fast to slow.
-    pub(super) means: [Pair; 3],
+    pub(crate) means: [Pair; 3],
     /// The same, of the values less their seasonal share.
-    pub(super) levels: [Pair; 3],
+    pub(crate) levels: [Pair; 3],
     /// The level that the cycles' profiles are measured from.
-    pub(super) base: Pair,
+    pub(crate) base: Pair,
     /// The running size of the changes that the cycles do not explain.
-    pub(super) change: Pair,
+    pub(crate) change: Pair,
     /// The least and the greatest value so far.
-    pub(super) trough: Pair,
-    pub(super) peak: Pair,
+    pub(crate) trough: Pair,
+    pub(crate) peak: Pair,
 }
 
 /// A covariate's last values, newest first, and two moving averages.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct CovariateTrail {
-    pub(super) values: [f64; 7],
-    pub(super) means: [f64; 2],
+pub(crate) struct CovariateTrail {
+    pub(crate) values: [f64; 7],
+    pub(crate) means: [f64; 2],
 }
 
 /// One view's recent errors of the expected range.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Errors {
+pub(crate) struct Errors {
     /// The last one-step error, positive outward.
-    pub(super) last: Pair,
+    pub(crate) last: Pair,
     /// Moving averages of the size of the errors one and two steps ahead, from fast to slow.
-    pub(super) sizes: [Pair; 3],
+    pub(crate) sizes: [Pair; 3],
     /// The logarithm of the middle one.
-    pub(super) log_size: Pair,
+    pub(crate) log_size: Pair,
 }
 
 /// A row to forecast, and the row to forecast it from.
 #[derive(Clone, Copy)]
-pub(super) struct Span<'a> {
-    pub(super) origin: &'a Entry,
+pub(crate) struct Span<'a> {
+    pub(crate) origin: &'a Entry,
     /// The rows after the origin and before the target, if they have come.
-    pub(super) between: &'a [Entry],
-    pub(super) target: &'a Entry,
+    pub(crate) between: &'a [Entry],
+    pub(crate) target: &'a Entry,
     /// Rows ahead, from 1.
-    pub(super) step: usize,
+    pub(crate) step: usize,
 }
 
 impl<'a> Span<'a> {
     /// The span to `target` from `step` rows before it, where `log` ends just before `target`.
-    pub(super) fn to(target: &'a Entry, log: &'a [Entry], step: usize) -> Self {
+    pub(crate) fn to(target: &'a Entry, log: &'a [Entry], step: usize) -> Self {
         let origin = log.len() - step;
         Self { origin: &log[origin], between: &log[origin + 1..], target, step }
     }
 
     /// The span to the row of `log` at `index`.
-    pub(super) fn within(log: &'a [Entry], index: usize, step: usize) -> Self {
+    pub(crate) fn within(log: &'a [Entry], index: usize, step: usize) -> Self {
         Self::to(&log[index], &log[..index], step)
     }
 
     /// The row whose profile of this period holds what the origin knew of the target's phase: the
     /// first with that phase, as each such row changes the profile.
-    pub(super) fn witness(&self, period: usize) -> &'a Entry {
+    pub(crate) fn witness(&self, period: usize) -> &'a Entry {
         if self.target.slot.abs_diff(self.origin.slot) <= period as u64 {
             return self.target;
         }
@@ -118,7 +118,7 @@ impl<'a> Span<'a> {
 
     /// The cycles' share of the target in `view`, as the origin knew it.
     #[inline]
-    pub(super) fn seasonal(&self, layout: &Layout, view: usize) -> Pair {
+    pub(crate) fn seasonal(&self, layout: &Layout, view: usize) -> Pair {
         let cycles = layout.seasons.cycles.iter().enumerate();
         cycles.map(|(index, &cycle)| self.witness(cycle).profiles[view][index]).sum()
     }
@@ -126,20 +126,20 @@ impl<'a> Span<'a> {
 
 /// The newest rows, and the summaries that are too large to copy into each.
 #[derive(Clone, Debug)]
-pub(super) struct History {
-    pub(super) log: Vec<Entry>,
+pub(crate) struct History {
+    pub(crate) log: Vec<Entry>,
     /// The number of rows so far, of which the log may have dropped the oldest.
-    pub(super) seen: f64,
-    pub(super) window: Window,
-    pub(super) repeats: Repeats,
+    pub(crate) seen: f64,
+    pub(crate) window: Window,
+    pub(crate) repeats: Repeats,
     /// By view, then cycle.
-    pub(super) profiles: Vec<Vec<Profile>>,
+    pub(crate) profiles: Vec<Vec<Profile>>,
     /// For each view, if the series has holidays.
-    pub(super) almanacs: Vec<Almanac>,
+    pub(crate) almanacs: Vec<Almanac>,
 }
 
 impl History {
-    pub(super) fn new(layout: &Layout) -> Self {
+    pub(crate) fn new(layout: &Layout) -> Self {
         let profiles: Vec<_> = layout.seasons.cycles.iter().copied().map(Profile::new).collect();
         let views = layout.transforms.len();
         Self {
@@ -153,7 +153,7 @@ impl History {
     }
 
     /// An entry with what is known ahead of a row at `time`.
-    pub(super) fn ahead(
+    pub(crate) fn ahead(
         &self,
         layout: &Layout,
         calendar: &Calendar,
@@ -175,7 +175,7 @@ impl History {
     }
 
     /// Completes `entry`, which has all its covariates, with its range and the trails that end in it.
-    pub(super) fn observe(&mut self, layout: &Layout, entry: &mut Entry, time: Time, range: Pair) {
+    pub(crate) fn observe(&mut self, layout: &Layout, entry: &mut Entry, time: Time, range: Pair) {
         let last = self.log.last();
         if last.is_none() {
             self.window.0.fill(range);
@@ -224,14 +224,14 @@ impl Trail {
     }
 
     /// The last value less its seasonal share.
-    pub(super) fn adjusted(&self) -> Pair {
+    pub(crate) fn adjusted(&self) -> Pair {
         self.values[0] - self.seasonal
     }
 
     /// The level `step` rows on, if it keeps most of its recent slope for some rows.
     ///
     /// A moving average with gain g lags a straight line by 1/g − 1 rows, so two of them give the slope.
-    pub(super) fn trend(&self, step: usize) -> Pair {
+    pub(crate) fn trend(&self, step: usize) -> Pair {
         let [fast, middle, _] = Self::GAINS.map(|gain| 1.0 / gain - 1.0);
         let slope = (self.levels[0] - self.levels[1]) / (middle - fast);
         self.levels[0] + slope * (TREND_SHARE * (fast + step.min(TREND_ROWS) as f64))

@@ -12,7 +12,7 @@ const DOUBT: f64 = 1.0;
 
 /// How many rows a week has, in a series that is long enough to show its holidays.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Holidays {
+pub(crate) enum Holidays {
     Daily,
     Weekly,
 }
@@ -20,7 +20,7 @@ pub(super) enum Holidays {
 impl Holidays {
     /// People's holidays show in daily data that follows the week, and in weekly data that follows
     /// the year.
-    pub(super) fn find(slots_per_year: f64, seasons: &Seasons, rows: usize) -> Option<Self> {
+    pub(crate) fn find(slots_per_year: f64, seasons: &Seasons, rows: usize) -> Option<Self> {
         let holidays = match slots_per_year as usize {
             365 if seasons.cycles.contains(&7) => Self::Daily,
             52 if seasons.yearly => Self::Weekly,
@@ -37,7 +37,7 @@ impl Holidays {
     }
 
     /// The rows in 52 weeks.
-    pub(super) fn rows(self) -> usize {
+    pub(crate) fn rows(self) -> usize {
         364 / self.days_per_row()
     }
 }
@@ -45,24 +45,24 @@ impl Holidays {
 /// One view's memory of earlier years: by week and weekday, as for Thanksgiving, and by date, as
 /// for Christmas.
 #[derive(Clone, Debug)]
-pub(super) struct Almanac {
-    pub(super) profiles: [Profile; 2],
+pub(crate) struct Almanac {
+    pub(crate) profiles: [Profile; 2],
     /// A row stands for the dates that are this near to its own.
     radius: i64,
 }
 
 impl Almanac {
-    pub(super) fn new(holidays: Holidays) -> Self {
+    pub(crate) fn new(holidays: Holidays) -> Self {
         let radius = holidays.days_per_row() as i64 / 2;
         Self { profiles: [holidays.rows(), DATES].map(Profile::new), radius }
     }
 
-    pub(super) fn at(&self, slot: i64, time: Time) -> [Pair; 2] {
+    pub(crate) fn at(&self, slot: i64, time: Time) -> [Pair; 2] {
         [self.profiles[0].at(slot), self.profiles[1].at(date(time))]
     }
 
     /// Takes in how far a row lay from its level and its cycles.
-    pub(super) fn learn(&mut self, slot: i64, time: Time, unusual: Pair) {
+    pub(crate) fn learn(&mut self, slot: i64, time: Time, unusual: Pair) {
         let ([by_week, by_date], date) = (&mut self.profiles, date(time));
         by_week.follow(slot, unusual, GAIN, DOUBT);
         for date in date - self.radius..=date + self.radius {

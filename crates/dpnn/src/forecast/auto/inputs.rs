@@ -21,11 +21,11 @@ enum Member {
 
 const ALL: [Member; MEMBERS] =
     [Member::Full, Member::Autoregression, Member::Smoothing, Member::Climate];
-pub(super) const MEMBERS: usize = 4;
+pub(crate) const MEMBERS: usize = 4;
 
 /// What an input tells. Those with a number belong to that bound.
 #[derive(Clone, Copy)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Level,
     Lag,
     Average(usize),
@@ -58,7 +58,7 @@ impl Member {
 /// The targets are changes from the last value, and so are the inputs but for the level. The moving
 /// averages form a ladder of differences, so that shrinking a rung moves the forecast to the next.
 #[inline(always)]
-pub(super) fn each_input(
+pub(crate) fn each_input(
     layout: &Layout,
     view: usize,
     span: Span<'_>,
@@ -116,7 +116,7 @@ pub(super) fn each_input(
 }
 
 /// The priors of a view's outputs: each member's low, then its high. Any span gives the same.
-pub(super) fn priors(layout: &Layout, span: Span<'_>) -> Vec<Prior> {
+pub(crate) fn priors(layout: &Layout, span: Span<'_>) -> Vec<Prior> {
     let prior = |member: Member, target: usize| {
         let mut penalties = Vec::new();
         each_input(layout, 0, span, |kind, penalty, _| {

@@ -20,26 +20,26 @@ const KNEE_OF_MEAN: f64 = 0.05;
 /// Scaled values are held within this, so that no product of them overflows.
 const LARGEST: f64 = 1e30;
 /// Scaled errors below this are rounding.
-pub(super) const SMALLEST: f64 = 1e-15;
+pub(crate) const SMALLEST: f64 = 1e-15;
 
 #[derive(Clone, Debug)]
-pub(super) struct Layout {
-    pub(super) horizon: usize,
-    pub(super) level: f64,
+pub(crate) struct Layout {
+    pub(crate) horizon: usize,
+    pub(crate) level: f64,
     /// A power of two near the largest value. Inside, all ranges are in this unit.
-    pub(super) unit: f64,
-    pub(super) seasons: Seasons,
-    pub(super) holidays: Option<Holidays>,
+    pub(crate) unit: f64,
+    pub(crate) seasons: Seasons,
+    pub(crate) holidays: Option<Holidays>,
     /// The ranges as they are and, where they are not negative and vary enough, in logarithms.
-    pub(super) transforms: Vec<Transform>,
+    pub(crate) transforms: Vec<Transform>,
     /// The scales of the known covariates, and then of the past ones.
-    pub(super) covariates: Vec<Scale>,
-    pub(super) known: usize,
+    pub(crate) covariates: Vec<Scale>,
+    pub(crate) known: usize,
 }
 
 impl Layout {
     /// For the rows of `series` from `start` on.
-    pub(super) fn new(
+    pub(crate) fn new(
         settings: &Forecaster,
         series: &Series,
         calendar: &Calendar,
@@ -72,13 +72,13 @@ impl Layout {
         Ok(Self { horizon, level, unit, seasons, holidays, transforms, covariates, known })
     }
 
-    pub(super) fn scaled(&self, range: Interval) -> Pair {
+    pub(crate) fn scaled(&self, range: Interval) -> Pair {
         Pair::new(range.lower(), range.upper())
             .map(|bound| (bound / self.unit).clamp(-LARGEST, LARGEST))
     }
 
     /// Scales the known covariates, and then any past ones.
-    pub(super) fn scaled_covariates(&self, values: impl Iterator<Item = f64>) -> Vec<f64> {
+    pub(crate) fn scaled_covariates(&self, values: impl Iterator<Item = f64>) -> Vec<f64> {
         values
             .zip(&self.covariates)
             .map(|(value, scale)| scale.scale_nearest(value).clamp(-LARGEST, LARGEST))
@@ -86,24 +86,24 @@ impl Layout {
     }
 
     /// The share of each bound's values that its side of the enclosure is to hold.
-    pub(super) fn side_share(&self) -> f64 {
+    pub(crate) fn side_share(&self) -> f64 {
         (1.0 + self.level) / 2.0
     }
 
     /// The longest cycle. Without any, each row repeats the last.
-    pub(super) fn longest_cycle(&self) -> usize {
+    pub(crate) fn longest_cycle(&self) -> usize {
         *self.seasons.cycles.last().unwrap_or(&1)
     }
 
     /// Each season, as its cycle or else the year, with its number of harmonics.
-    pub(super) fn waves(&self) -> impl Iterator<Item = (Option<usize>, usize)> {
+    pub(crate) fn waves(&self) -> impl Iterator<Item = (Option<usize>, usize)> {
         let cycles =
             self.seasons.cycles.iter().map(|&cycle| (Some(cycle), HARMONICS.min(cycle / 2)));
         cycles.chain(self.seasons.yearly.then_some((None, HARMONICS)))
     }
 
     /// The cosine and the sine of each harmonic of [`waves`](Self::waves).
-    pub(super) fn calendar_terms(&self, time: Time, slot: i64) -> Vec<[f64; 2]> {
+    pub(crate) fn calendar_terms(&self, time: Time, slot: i64) -> Vec<[f64; 2]> {
         let mut terms = Vec::with_capacity(self.waves().map(|(_, harmonics)| harmonics).sum());
         for (cycle, harmonics) in self.waves() {
             let turn = cycle.map_or_else(
@@ -124,7 +124,7 @@ impl Layout {
 
 /// The scale on which a view sees the ranges.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Transform {
+pub(crate) enum Transform {
     Identity,
     /// ln(1 + x/knee), continued along its tangent below 0, as a positive series may turn negative.
     Logarithm {
@@ -145,7 +145,7 @@ impl Transform {
         suits.then_some(Self::Logarithm { knee: knee.max(SMALLEST) })
     }
 
-    pub(super) fn forward(self, values: Pair) -> Pair {
+    pub(crate) fn forward(self, values: Pair) -> Pair {
         match self {
             Self::Identity => values,
             Self::Logarithm { knee } => {
@@ -157,7 +157,7 @@ impl Transform {
     /// The inverse. An error in a logarithm becomes a factor, so values are held below a few
     /// times the peak of their `trail`.
     #[inline]
-    pub(super) fn back(self, values: Pair, trail: &Trail) -> Pair {
+    pub(crate) fn back(self, values: Pair, trail: &Trail) -> Pair {
         match self {
             Self::Identity => values,
             Self::Logarithm { knee } => {

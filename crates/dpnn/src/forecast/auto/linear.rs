@@ -18,13 +18,13 @@ const FEW_ROWS: usize = 60;
 
 /// How noisy a view's rows are, which decides how much each counts.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Noise {
-    pub(super) floor: Pair,
-    pub(super) usual: Pair,
+pub(crate) struct Noise {
+    pub(crate) floor: Pair,
+    pub(crate) usual: Pair,
 }
 
 impl Noise {
-    pub(super) fn fit(log: &[Entry], view: usize) -> Self {
+    pub(crate) fn fit(log: &[Entry], view: usize) -> Self {
         let changes: Vec<_> =
             log[WARM_UP..].iter().map(|entry| entry.trails[view].change).collect();
         let floor = floor_of(&changes, 0.1);
@@ -37,19 +37,19 @@ impl Noise {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Linear {
-    pub(super) network: Network,
+pub(crate) struct Linear {
+    pub(crate) network: Network,
     /// The network before the last refresh, which made the forecasts that are older than that.
-    pub(super) previous: Network,
-    pub(super) equations: NormalEquations,
+    pub(crate) previous: Network,
+    pub(crate) equations: NormalEquations,
     /// How far targets have lain below and above all values up to their origin.
-    pub(super) overshoots: [Pair; 2],
+    pub(crate) overshoots: [Pair; 2],
 }
 
 impl Linear {
     /// Fits the members of `view` for `step`. Also returns their held-out forecasts of each row
     /// from `WARM_UP + step` on, member by member within a row.
-    pub(super) fn fit(
+    pub(crate) fn fit(
         layout: &Layout,
         log: &[Entry],
         view: usize,
@@ -94,7 +94,7 @@ impl Linear {
     /// A linear map runs wild on inputs unlike any it has seen. So a member may leave the values
     /// seen so far only as far as the series has lately done, unless a known covariate may call for more.
     #[inline(always)]
-    pub(super) fn ranges(
+    pub(crate) fn ranges(
         &self,
         layout: &Layout,
         view: usize,
@@ -114,7 +114,7 @@ impl Linear {
     }
 
     /// Each member's change from the last value, by the network that was current at the origin.
-    pub(super) fn changes(
+    pub(crate) fn changes(
         &self,
         layout: &Layout,
         view: usize,
@@ -129,7 +129,7 @@ impl Linear {
     }
 
     /// Takes in a span whose target has come, with the inputs and outputs of [`changes`](Self::changes).
-    pub(super) fn learn(
+    pub(crate) fn learn(
         &mut self,
         view: usize,
         span: Span<'_>,
@@ -156,7 +156,7 @@ impl Linear {
     }
 
     /// Solves for the weights again. If rounding hides the solution, the present ones stay.
-    pub(super) fn refresh(&mut self) {
+    pub(crate) fn refresh(&mut self) {
         let solved = self.equations.solve().unwrap_or_else(|_| self.network.clone());
         self.previous = std::mem::replace(&mut self.network, solved);
     }

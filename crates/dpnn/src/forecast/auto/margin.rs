@@ -31,18 +31,18 @@ const USUAL_MARGIN: f64 = 2.0;
 const BLOCK: usize = 200;
 
 #[derive(Clone, Debug)]
-pub(super) struct Margin {
+pub(crate) struct Margin {
     /// For each step, the mean error over the running size.
-    pub(super) growth: Vec<Pair>,
+    pub(crate) growth: Vec<Pair>,
     /// For each input of [`each_unit`], its mean and the factor that standardises it.
-    pub(super) scales: Vec<[Pair; 2]>,
+    pub(crate) scales: Vec<[Pair; 2]>,
     /// It reads the low's inputs, and then the high's.
-    pub(super) network: Network,
+    pub(crate) network: Network,
 }
 
 impl Margin {
     /// Fits the margin to held-out errors. `sample` spreads over all steps and `origins` origins.
-    pub(super) fn fit(
+    pub(crate) fn fit(
         layout: &Layout,
         mut growth: Vec<Pair>,
         sample: &[Situation<'_>],
@@ -77,7 +77,7 @@ impl Margin {
     }
 
     /// The margin in one situation.
-    pub(super) fn one(
+    pub(crate) fn one(
         &self,
         layout: &Layout,
         situation: Situation<'_>,
@@ -90,7 +90,7 @@ impl Margin {
     }
 
     /// The same for many situations at once.
-    pub(super) fn many<'a>(
+    pub(crate) fn many<'a>(
         &self,
         layout: &Layout,
         mut situations: impl ExactSizeIterator<Item = Situation<'a>>,

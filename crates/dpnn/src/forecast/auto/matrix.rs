@@ -7,7 +7,7 @@ use nalgebra::DMatrix;
 /// Columns are what lies together in memory, so rows are gathered until they fill a cache line of
 /// each.
 #[inline(always)]
-pub(super) fn matrix_of<T>(
+pub(crate) fn matrix_of<T>(
     mut items: impl ExactSizeIterator<Item = T>,
     columns: usize,
     mut fill: impl FnMut(T, &mut [f64]),

@@ -6,9 +6,9 @@ use super::running::{Pair, gain};
 
 /// How far back a set of weights looks, and how sharply it prefers the best member.
 #[derive(Clone, Copy)]
-pub(super) struct Memory {
-    pub(super) half_life: f64,
-    pub(super) sharpness: f64,
+pub(crate) struct Memory {
+    pub(crate) half_life: f64,
+    pub(crate) sharpness: f64,
 }
 
 /// Steps share their weights in bands that double in width: 1, 2 to 3, 4 to 7, and so on.
@@ -19,29 +19,29 @@ fn band(step: usize) -> usize {
 /// For each band and bound, the members' weights are the mean over the memories of weights
 /// ∝ exp(−sharpness·(loss/best loss − 1)).
 #[derive(Clone, Debug)]
-pub(super) struct Mixture {
+pub(crate) struct Mixture {
     members: usize,
     /// The current row's losses, by band and member.
     row: Vec<Pair>,
     /// The discounted losses, by memory, band and member.
-    pub(super) losses: Vec<Pair>,
+    pub(crate) losses: Vec<Pair>,
     /// The running size of a row's losses.
-    pub(super) size: Pair,
+    pub(crate) size: Pair,
 }
 
 impl Mixture {
-    pub(super) fn new(members: usize, horizon: usize, memories: &[Memory]) -> Self {
+    pub(crate) fn new(members: usize, horizon: usize, memories: &[Memory]) -> Self {
         let row = vec![Pair::zeros(); members * (band(horizon) + 1)];
         Self { members, losses: row.repeat(memories.len()), row, size: Pair::zeros() }
     }
 
     /// The number of weights.
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.row.len()
     }
 
     /// The weighted mean of the `members`' values at `step`.
-    pub(super) fn mix(weights: &[Pair], step: usize, members: &[Pair]) -> Pair {
+    pub(crate) fn mix(weights: &[Pair], step: usize, members: &[Pair]) -> Pair {
         // Measured from the first member, so that members that agree give exactly their value.
         let shares = weights[band(step) * members.len()..].iter().zip(members);
         shares.fold(members[0], |mean, (weight, member)| {
@@ -50,7 +50,7 @@ impl Mixture {
     }
 
     /// Counts each member's loss on the current row, forecast `step` rows before.
-    pub(super) fn charge(&mut self, step: usize, losses: impl Iterator<Item = Pair>) {
+    pub(crate) fn charge(&mut self, step: usize, losses: impl Iterator<Item = Pair>) {
         self.row[band(step) * self.members..]
             .iter_mut()
             .zip(losses)
@@ -58,7 +58,7 @@ impl Mixture {
     }
 
     /// Ends the current row, and returns the weights for forecasts from it.
-    pub(super) fn close_row(&mut self, memories: &[Memory]) -> Vec<Pair> {
+    pub(crate) fn close_row(&mut self, memories: &[Memory]) -> Vec<Pair> {
         // Dividing by the root of their size keeps a stormy stretch from ruling long after it.
         self.size += (self.row.iter().sum::<Pair>() - self.size) * 0.1;
         let calm = self.size.map(|size| 1.0 / (size.sqrt() + 1e-150));

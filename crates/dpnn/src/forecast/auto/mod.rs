@@ -6,19 +6,18 @@
 
 mod calibration;
 mod fit;
-mod gauge;
-mod hidden;
-mod history;
-mod holidays;
-mod inputs;
-mod layout;
-mod linear;
-mod margin;
+pub(crate) mod gauge;
+pub(crate) mod hidden;
+pub(crate) mod history;
+pub(crate) mod holidays;
+pub(crate) mod inputs;
+pub(crate) mod layout;
+pub(crate) mod linear;
+pub(crate) mod margin;
 mod matrix;
-mod mixture;
-mod record;
-mod running;
-mod units;
+pub(crate) mod mixture;
+pub(crate) mod running;
+pub(crate) mod units;
 
 use std::fmt;
 
@@ -36,48 +35,47 @@ use layout::{Layout, SMALLEST};
 use linear::{Linear, Noise};
 use margin::Margin;
 use mixture::{Memory, Mixture};
-pub(super) use record::AutoRecord;
 use running::{OUTWARD, Pair};
 use units::Situation;
 
 /// Rows before the first origin, which fill its lags.
 const WARM_UP: usize = LAGS - 1;
 /// The linear members are solved again after this many rows, or after the horizon if that is longer.
-const REFRESH: usize = 8;
+pub(crate) const REFRESH: usize = 8;
 /// The expected range mixes by a short memory and a long one, and the margin by one between.
-const EXPECTED_MEMORIES: [Memory; 2] =
+pub(crate) const EXPECTED_MEMORIES: [Memory; 2] =
     [Memory { half_life: 25.0, sharpness: 18.0 }, Memory { half_life: 500.0, sharpness: 40.0 }];
-const MARGIN_MEMORIES: [Memory; 1] = [Memory { half_life: 100.0, sharpness: 12.0 }];
+pub(crate) const MARGIN_MEMORIES: [Memory; 1] = [Memory { half_life: 100.0, sharpness: 12.0 }];
 
 /// The fewest rows that leave the last step enough held-out errors for the level.
-pub(super) fn min_rows(settings: &Forecaster) -> usize {
+pub(crate) fn min_rows(settings: &Forecaster) -> usize {
     let errors = ((settings.level / (1.0 - settings.level) - 1e-9).ceil() as usize).max(10);
     let seasons = settings.season.unwrap_or(0).saturating_mul(2);
     errors.saturating_add(settings.horizon).saturating_add(WARM_UP).max(seasons).max(30)
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Auto {
-    layout: Layout,
+pub(crate) struct Auto {
+    pub(crate) layout: Layout,
     /// Its log holds the last `horizon` rows.
-    history: History,
+    pub(crate) history: History,
     /// For each view.
-    noises: Vec<Noise>,
+    pub(crate) noises: Vec<Noise>,
     /// By step, then view.
-    linears: Vec<Linear>,
+    pub(crate) linears: Vec<Linear>,
     /// Rows since the linear members were last solved.
-    age: usize,
-    hidden: Hidden,
-    expected_mixture: Mixture,
+    pub(crate) age: usize,
+    pub(crate) hidden: Hidden,
+    pub(crate) expected_mixture: Mixture,
     /// For each view.
-    gauges: Vec<Gauge>,
-    margins: Vec<Margin>,
-    margin_mixture: Mixture,
+    pub(crate) gauges: Vec<Gauge>,
+    pub(crate) margins: Vec<Margin>,
+    pub(crate) margin_mixture: Mixture,
 }
 
 impl Auto {
     /// The expected range and the enclosure at each of `times`, from the known covariates' `future`.
-    pub(super) fn forecast(
+    pub(crate) fn forecast(
         &self,
         calendar: &Calendar,
         times: &[Time],
@@ -104,7 +102,7 @@ impl Auto {
     }
 
     /// Learns from each forecast of `row`, and makes it the origin.
-    pub(super) fn push(&mut self, calendar: &Calendar, row: &Row) -> Result<(), ForecastError> {
+    pub(crate) fn push(&mut self, calendar: &Calendar, row: &Row) -> Result<(), ForecastError> {
         let (horizon, views) = (self.layout.horizon, self.views());
         let mut entry = self.ahead(calendar, row.time, row.known.iter().chain(&row.past).copied());
         self.history.observe(&self.layout, &mut entry, row.time, self.layout.scaled(row.range));
@@ -210,17 +208,17 @@ impl fmt::Display for Auto {
 }
 
 /// Members of the expected range that have no weights: the last range, three medians and a trend.
-const PLAIN: usize = 5;
+pub(crate) const PLAIN: usize = 5;
 /// The hulls often win by luck, so their losses count this much more.
 const HULL_HANDICAP: f64 = 1.05;
 /// After this many rows, the fitted members' losses count double.
 const FLATTERING_ROWS: f64 = 28.0;
 /// Members of the margin that have no weights: two hulls of recent ranges.
-const HULLS: usize = 2;
+pub(crate) const HULLS: usize = 2;
 
 /// Stage 1's result for one span.
 #[derive(Clone, Copy, Default)]
-struct Expected {
+pub(crate) struct Expected {
     /// The expected range on each view's scale.
     in_view: [Pair; MAX_VIEWS],
     /// How far the fitted members lie from it, on average.
@@ -305,7 +303,7 @@ fn floor_of(sizes: &[Pair], share: f64) -> Pair {
 
 /// Room to run networks on points.
 #[derive(Default)]
-struct Evaluator {
+pub(crate) struct Evaluator {
     inputs: Vec<f64>,
     points: Vec<Interval>,
     scratch: Scratch,

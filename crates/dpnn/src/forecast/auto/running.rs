@@ -3,19 +3,19 @@
 use nalgebra::Vector2;
 
 /// Something of the low and of the high.
-pub(super) type Pair = Vector2<f64>;
+pub(crate) type Pair = Vector2<f64>;
 
 /// The direction in which each bound leaves the range.
-pub(super) const OUTWARD: Pair = Pair::new(-1.0, 1.0);
+pub(crate) const OUTWARD: Pair = Pair::new(-1.0, 1.0);
 
 /// The gain of a moving average with this half-life, 1 − 2^(−1/h) to second order.
-pub(super) const fn gain(half_life: f64) -> f64 {
+pub(crate) const fn gain(half_life: f64) -> f64 {
     1.0 / (half_life / std::f64::consts::LN_2 + 0.5)
 }
 
 /// Moving averages with `gains`, after one more value. Until `seen` values make the gain the
 /// larger, each is the plain mean.
-pub(super) fn follow<const N: usize>(
+pub(crate) fn follow<const N: usize>(
     means: [Pair; N],
     gains: [f64; N],
     value: Pair,
@@ -28,27 +28,27 @@ pub(super) fn follow<const N: usize>(
 
 /// A moving average for each phase of a cycle.
 #[derive(Clone, Debug)]
-pub(super) struct Profile {
-    pub(super) values: Vec<Pair>,
-    pub(super) counts: Vec<f64>,
+pub(crate) struct Profile {
+    pub(crate) values: Vec<Pair>,
+    pub(crate) counts: Vec<f64>,
 }
 
 impl Profile {
-    pub(super) fn new(period: usize) -> Self {
+    pub(crate) fn new(period: usize) -> Self {
         Self { values: vec![Pair::zeros(); period], counts: vec![0.0; period] }
     }
 
-    pub(super) fn period(&self) -> usize {
+    pub(crate) fn period(&self) -> usize {
         self.values.len()
     }
 
-    pub(super) fn at(&self, slot: i64) -> Pair {
+    pub(crate) fn at(&self, slot: i64) -> Pair {
         self.values[phase(slot, self.period())]
     }
 
     /// Moves the value at `slot` by a share of `surprise`, and returns the rest. The share is
     /// `gain`, or more while the phase is new, when its starting 0 counts as `doubt` values.
-    pub(super) fn learn(&mut self, slot: i64, surprise: Pair, gain: f64, doubt: f64) -> Pair {
+    pub(crate) fn learn(&mut self, slot: i64, surprise: Pair, gain: f64, doubt: f64) -> Pair {
         let phase = phase(slot, self.period());
         self.counts[phase] += 1.0;
         let step = surprise * gain.max(1.0 / (self.counts[phase] + doubt));
@@ -57,31 +57,31 @@ impl Profile {
     }
 
     /// Moves the value at `slot` towards `value`, as [`learn`](Self::learn) does.
-    pub(super) fn follow(&mut self, slot: i64, value: Pair, gain: f64, doubt: f64) {
+    pub(crate) fn follow(&mut self, slot: i64, value: Pair, gain: f64, doubt: f64) {
         self.learn(slot, value - self.at(slot), gain, doubt);
     }
 }
 
-pub(super) fn phase(slot: i64, period: usize) -> usize {
+pub(crate) fn phase(slot: i64, period: usize) -> usize {
     slot.rem_euclid(period as i64) as usize
 }
 
 /// The last three ranges in each phase of a cycle.
 #[derive(Clone, Debug)]
-pub(super) struct Repeats(pub(super) Vec<[Pair; 3]>);
+pub(crate) struct Repeats(pub(crate) Vec<[Pair; 3]>);
 
 impl Repeats {
-    pub(super) fn new(period: usize) -> Self {
+    pub(crate) fn new(period: usize) -> Self {
         Self(vec![[Pair::zeros(); 3]; period])
     }
 
-    pub(super) fn push(&mut self, slot: i64, range: Pair) {
+    pub(crate) fn push(&mut self, slot: i64, range: Pair) {
         let phase = phase(slot, self.0.len());
         let [last, earlier, _] = self.0[phase];
         self.0[phase] = [range, last, earlier];
     }
 
-    pub(super) fn median(&self, slot: i64) -> Pair {
+    pub(crate) fn median(&self, slot: i64) -> Pair {
         let [a, b, c] = self.0[phase(slot, self.0.len())];
         a.inf(&b).sup(&a.sup(&b).inf(&c))
     }
@@ -89,17 +89,17 @@ impl Repeats {
 
 /// The last ranges, newest first.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Window(pub(super) [Pair; 30]);
+pub(crate) struct Window(pub(crate) [Pair; 30]);
 
 impl Window {
-    pub(super) fn push(&mut self, range: Pair) {
+    pub(crate) fn push(&mut self, range: Pair) {
         self.0.copy_within(..29, 1);
         self.0[0] = range;
     }
 
     /// Each bound's median over an odd `count` of ranges. It walks there from value to value, so
     /// the median before the last push is a `guess` that takes one move at most.
-    pub(super) fn median(&self, count: usize, guess: Pair) -> Pair {
+    pub(crate) fn median(&self, count: usize, guess: Pair) -> Pair {
         Pair::from_fn(|side, _| {
             let values = self.0[..count].iter().map(|range| range[side]);
             let mut median = guess[side];
@@ -118,7 +118,7 @@ impl Window {
     }
 
     /// The hull of the last `count` ranges.
-    pub(super) fn hull(&self, count: usize) -> Pair {
+    pub(crate) fn hull(&self, count: usize) -> Pair {
         self.0[..count]
             .iter()
             .fold(self.0[0], |hull, range| Pair::new(hull.x.min(range.x), hull.y.max(range.y)))

@@ -7,27 +7,27 @@ use super::running::Pair;
 use super::{Expected, hull_margins};
 
 /// The first inputs matter on most series, so they are shrunk less than the others.
-pub(super) const MAIN: usize = 5;
+pub(crate) const MAIN: usize = 5;
 /// The first inputs may count differently near and far ahead.
-pub(super) const BY_STEP: usize = 4;
+pub(crate) const BY_STEP: usize = 4;
 
 /// A span and its expected range, as one view sees them.
 #[derive(Clone, Copy)]
-pub(super) struct Situation<'a> {
-    pub(super) span: Span<'a>,
-    pub(super) view: usize,
-    pub(super) expected: &'a Expected,
+pub(crate) struct Situation<'a> {
+    pub(crate) span: Span<'a>,
+    pub(crate) view: usize,
+    pub(crate) expected: &'a Expected,
     /// The running size of errors, which is the margin's unit.
-    pub(super) size: Pair,
+    pub(crate) size: Pair,
     /// What keeps sizes above 0.
-    pub(super) floor: Pair,
+    pub(crate) floor: Pair,
     /// The size of errors in the first view.
-    pub(super) raw_size: Pair,
+    pub(crate) raw_size: Pair,
 }
 
 impl<'a> Situation<'a> {
     #[inline(always)]
-    pub(super) fn new(
+    pub(crate) fn new(
         gauges: &[Gauge],
         view: usize,
         span: Span<'a>,
@@ -45,14 +45,14 @@ impl<'a> Situation<'a> {
     }
 
     /// The error in running sizes, positive outward, once the target has come.
-    pub(super) fn error(&self) -> Pair {
+    pub(crate) fn error(&self) -> Pair {
         outward_error(self.span.target, self.expected, self.view).component_div(&self.size)
     }
 }
 
 /// Calls `emit` with each input, for the low's margin and for the high's.
 #[inline(always)]
-pub(super) fn each_unit(layout: &Layout, situation: Situation<'_>, mut emit: impl FnMut(Pair)) {
+pub(crate) fn each_unit(layout: &Layout, situation: Situation<'_>, mut emit: impl FnMut(Pair)) {
     let Situation { span, view, size, floor, raw_size, .. } = situation;
     let (trail, errors) = (&span.origin.trails[view], &span.origin.errors[view]);
     let expected = situation.expected.in_view[view];
@@ -92,7 +92,7 @@ pub(super) fn each_unit(layout: &Layout, situation: Situation<'_>, mut emit: imp
 }
 
 /// The number of inputs that [`each_unit`] gives for each bound.
-pub(super) fn count(layout: &Layout, situation: Situation<'_>) -> usize {
+pub(crate) fn count(layout: &Layout, situation: Situation<'_>) -> usize {
     let mut count = 0;
     each_unit(layout, situation, |_| count += 1);
     count

@@ -1,26 +1,27 @@
-//! A recursive forecaster as a model file stores it.
+//! A recursive forecaster as both formats store it.
 
 use inn_model::Network;
 use inn_train_global::Optimality;
 use interval_core::Interval;
 use serde::{Deserialize, Serialize};
 
-use super::{Recursive, RecursiveModel};
-use crate::file::{FileError, NetworkRecord, ensure};
+use super::error::{FileError, ensure};
+use super::network::NetworkRecord;
+use crate::two_stage::{Recursive, RecursiveModel};
 
 /// The lags, the hidden units and their activation are those of the networks.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct RecursiveRecord {
-    pub(super) stage2: String,
-    pub(super) tolerance: f64,
-    pub(super) increment: f64,
-    pub(super) real: NetworkRecord,
-    pub(super) network: NetworkRecord,
-    pub(super) recent: Vec<[f64; 2]>,
-    pub(super) windows: usize,
-    pub(super) enclosed: usize,
-    pub(super) proved: bool,
-    pub(super) fallback: bool,
+    stage2: String,
+    tolerance: f64,
+    increment: f64,
+    real: NetworkRecord,
+    network: NetworkRecord,
+    recent: Vec<[f64; 2]>,
+    windows: usize,
+    enclosed: usize,
+    proved: bool,
+    fallback: bool,
 }
 
 impl From<&RecursiveModel> for RecursiveRecord {
@@ -71,5 +72,34 @@ impl TryFrom<RecursiveRecord> for RecursiveModel {
             (false, false) => Optimality::Unproved,
         };
         Ok(Self { settings, real, network, recent, windows, enclosed, optimality })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::two_stage::Stage2;
+
+    #[test]
+    fn a_record_restores_the_model_and_a_broken_one_is_refused() {
+        let wave = |row: u32| f64::sin(0.6 * f64::from(row));
+        let ranges: Vec<_> =
+            (0..40).map(|row| Interval::new(wave(row), wave(row) + 0.3).unwrap()).collect();
+        let settings = Recursive { stage2: Stage2::Minimax, lags: 4, ..Recursive::default() };
+        let model = settings.fit(&ranges, 0).unwrap();
+        assert_eq!(RecursiveModel::try_from(RecursiveRecord::from(&model)).unwrap(), model);
+
+        let damages: [fn(&mut RecursiveRecord); 5] = [
+            |record| record.recent.clear(),
+            |record| record.recent[0] = [1.0, f64::INFINITY],
+            |record| record.stage2.push('?'),
+            |record| record.tolerance = f64::NAN,
+            |record| record.enclosed += 1,
+        ];
+        for (index, damage) in damages.into_iter().enumerate() {
+            let mut record = RecursiveRecord::from(&model);
+            damage(&mut record);
+            assert!(RecursiveModel::try_from(record).is_err(), "damage {index}");
+        }
     }
 }

@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::auto::AutoRecord;
-use super::model::Engine;
-use super::{Forecaster, Method, Model};
-use crate::file::{FileError, ensure};
-use crate::two_stage::{RecursiveModel, RecursiveRecord};
+use super::auto_record::AutoRecord;
+use crate::file::error::{FileError, ensure};
+use crate::file::paper::RecursiveRecord;
+use crate::forecast::{Engine, Forecaster, Method, Model};
+use crate::two_stage::RecursiveModel;
 use crate::{Calendar, Time};
 
 #[derive(Serialize, Deserialize)]

@@ -7,16 +7,23 @@ use inn_model::{Network, Scale};
 use inn_train_bp::NormalEquations;
 use serde::{Deserialize, Serialize};
 
-use super::history::CovariateTrail;
-use super::holidays::Holidays;
-use super::inputs::MEMBERS;
-use super::layout::Transform;
-use super::running::Profile;
-use super::units::BY_STEP;
-use super::*;
-use crate::file::{FileError, NetworkRecord, ensure};
-use crate::forecast::Seasons;
-use crate::forecast::seasons::MAX_CYCLES;
+use crate::file::error::{FileError, ensure};
+use crate::file::network::NetworkRecord;
+use crate::forecast::auto::gauge::Gauge;
+use crate::forecast::auto::hidden::Hidden;
+use crate::forecast::auto::history::{CovariateTrail, Entry, History, Span};
+use crate::forecast::auto::holidays::Holidays;
+use crate::forecast::auto::inputs::{self, MEMBERS};
+use crate::forecast::auto::layout::{Layout, Transform};
+use crate::forecast::auto::linear::{Linear, Noise};
+use crate::forecast::auto::margin::Margin;
+use crate::forecast::auto::mixture::Mixture;
+use crate::forecast::auto::running::{Pair, Profile};
+use crate::forecast::auto::units::{self, BY_STEP, Situation};
+use crate::forecast::auto::{
+    Auto, EXPECTED_MEMORIES, Expected, HULLS, MARGIN_MEMORIES, PLAIN, REFRESH,
+};
+use crate::forecast::{Forecaster, MAX_CYCLES, Seasons};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct AutoRecord {
@@ -72,7 +79,7 @@ impl From<&Auto> for AutoRecord {
 
 impl AutoRecord {
     /// The model for valid `settings` with this many known and past covariates.
-    pub(in crate::forecast) fn open(
+    pub(super) fn open(
         self,
         settings: &Forecaster,
         known: usize,

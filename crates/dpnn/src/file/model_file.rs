@@ -1,0 +1,215 @@
+//! Saving and loading each kind of model.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use super::atomic::write_atomically;
+use super::envelope::{self, MAX_BYTES};
+use super::error::FileError;
+use super::{v1, v2};
+use crate::forecast::{Model, Panel};
+use crate::regression::Regressor;
+
+const FORECAST: &str = "the forecaster of one series";
+const PANEL: &str = "the forecasters of many series";
+const REGRESSION: &str = "a regression";
+
+/// What a model file holds.
+#[derive(Clone, Debug)]
+pub enum ModelFile {
+    /// The forecaster of one series.
+    Forecast(Model),
+    /// The forecasters of many series.
+    Panel(Panel),
+    /// A regression.
+    Regression(Regressor),
+}
+
+impl ModelFile {
+    /// Reads a model of any kind.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or as [`from_bytes`](Self::from_bytes).
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
+        Self::from_bytes(&read(path.as_ref())?)
+    }
+
+    /// Reads a model from the bytes of its file.
+    ///
+    /// # Errors
+    /// If they are not a model's, are damaged, are too many, or come from a later release.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, FileError> {
+        match envelope::open(bytes)? {
+            (v1::VERSION, content) => Self::from_format_1(envelope::decode(content)?),
+            (v2::VERSION, content) => Self::from_format_2(envelope::decode(content)?),
+            (found, _) => Err(FileError::Version { found, newest: v2::VERSION }),
+        }
+    }
+
+    fn from_format_1(record: v1::Record) -> Result<Self, FileError> {
+        Ok(match record {
+            v1::Record::Forecast(record) => Self::Forecast((*record).try_into()?),
+            v1::Record::Panel(records) => {
+                let open = |(id, record)| Ok((id, Model::try_from(record)?));
+                Self::Panel(records.into_iter().map(open).collect::<Result<_, FileError>>()?)
+            }
+            v1::Record::Regression(record) => Self::Regression((*record).try_into()?),
+        })
+    }
+
+    fn from_format_2(record: v2::Record) -> Result<Self, FileError> {
+        Ok(match record {
+            v2::Record::Regression(record) => Self::Regression((*record).try_into()?),
+        })
+    }
+
+    /// Whether `bytes` start as a model file does.
+    pub fn is_model(bytes: &[u8]) -> bool {
+        bytes.starts_with(envelope::MAGIC)
+    }
+
+    /// The bytes of its file.
+    ///
+    /// # Errors
+    /// [`FileError::TooLarge`].
+    pub fn to_bytes(&self) -> Result<Vec<u8>, FileError> {
+        match self {
+            Self::Forecast(model) => model.to_bytes(),
+            Self::Panel(panel) => panel.to_bytes(),
+            Self::Regression(regressor) => regressor.to_bytes(),
+        }
+    }
+
+    /// The error for a caller that `wanted` another kind.
+    fn is_not(&self, wanted: &'static str) -> FileError {
+        let found = match self {
+            Self::Forecast(_) => FORECAST,
+            Self::Panel(_) => PANEL,
+            Self::Regression(_) => REGRESSION,
+        };
+        FileError::Kind { found, wanted }
+    }
+}
+
+impl Model {
+    /// The bytes of its file.
+    ///
+    /// # Errors
+    /// [`FileError::TooLarge`].
+    pub fn to_bytes(&self) -> Result<Vec<u8>, FileError> {
+        envelope::seal(v1::VERSION, &v1::Record::Forecast(Box::new(self.into())))
+    }
+
+    /// Reads what [`to_bytes`](Self::to_bytes) gave.
+    ///
+    /// # Errors
+    /// As [`ModelFile::from_bytes`], or if they hold another kind of model.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, FileError> {
+        match ModelFile::from_bytes(bytes)? {
+            ModelFile::Forecast(model) => Ok(model),
+            other => Err(other.is_not(FORECAST)),
+        }
+    }
+
+    /// Writes its file, atomically.
+    ///
+    /// # Errors
+    /// If the file would be too large or cannot be written.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
+        write_atomically(path, &self.to_bytes()?)
+    }
+
+    /// Reads what [`save`](Self::save) wrote.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or as [`from_bytes`](Self::from_bytes).
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
+        Self::from_bytes(&read(path.as_ref())?)
+    }
+}
+
+impl Panel {
+    /// The bytes of its file.
+    ///
+    /// # Errors
+    /// [`FileError::TooLarge`].
+    pub fn to_bytes(&self) -> Result<Vec<u8>, FileError> {
+        let records = self.iter().map(|(id, model)| (id.to_owned(), model.into()));
+        envelope::seal(v1::VERSION, &v1::Record::Panel(records.collect()))
+    }
+
+    /// Reads what [`to_bytes`](Self::to_bytes) gave.
+    ///
+    /// # Errors
+    /// As [`ModelFile::from_bytes`], or if they hold another kind of model.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, FileError> {
+        match ModelFile::from_bytes(bytes)? {
+            ModelFile::Panel(panel) => Ok(panel),
+            other => Err(other.is_not(PANEL)),
+        }
+    }
+
+    /// Writes its file, atomically.
+    ///
+    /// # Errors
+    /// If the file would be too large or cannot be written.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
+        write_atomically(path, &self.to_bytes()?)
+    }
+
+    /// Reads what [`save`](Self::save) wrote.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or as [`from_bytes`](Self::from_bytes).
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
+        Self::from_bytes(&read(path.as_ref())?)
+    }
+}
+
+impl Regressor {
+    /// The bytes of its file.
+    ///
+    /// # Errors
+    /// [`FileError::TooLarge`].
+    pub fn to_bytes(&self) -> Result<Vec<u8>, FileError> {
+        envelope::seal(v2::VERSION, &v2::Record::Regression(Box::new(self.into())))
+    }
+
+    /// Reads what [`to_bytes`](Self::to_bytes) gave.
+    ///
+    /// # Errors
+    /// As [`ModelFile::from_bytes`], or if they hold another kind of model.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, FileError> {
+        match ModelFile::from_bytes(bytes)? {
+            ModelFile::Regression(model) => Ok(model),
+            other => Err(other.is_not(REGRESSION)),
+        }
+    }
+
+    /// Writes its file, atomically.
+    ///
+    /// # Errors
+    /// If the file would be too large or cannot be written.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
+        write_atomically(path, &self.to_bytes()?)
+    }
+
+    /// Reads what [`save`](Self::save) wrote.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or as [`from_bytes`](Self::from_bytes).
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
+        Self::from_bytes(&read(path.as_ref())?)
+    }
+}
+
+/// A file that is too large is refused before it is read.
+fn read(path: &Path) -> Result<Vec<u8>, FileError> {
+    let failed = |source| FileError::Read { path: path.to_owned(), source };
+    let file = File::open(path).map_err(failed)?;
+    envelope::check_size(file.metadata().map_err(failed)?.len())?;
+    let mut bytes = Vec::new();
+    file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(failed)?;
+    Ok(bytes)
+}

@@ -1,0 +1,6 @@
+//! Format 2, which stores what the user gave. Nothing in a forecaster's record depends on how the
+//! default forecaster works.
+
+mod record;
+
+pub(super) use record::{Record, VERSION};

@@ -1,0 +1,12 @@
+//! The content of a file of format 2.
+
+use serde::{Deserialize, Serialize};
+
+use crate::regression::RegressorRecord;
+
+pub(crate) const VERSION: u32 = 2;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Record {
+    Regression(Box<RegressorRecord>),
+}
