@@ -10,7 +10,9 @@ use crate::Error;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(try_from = "crate::serial::ScaleParts"))]
 pub struct Scale {
+    #[cfg_attr(feature = "serde", serde(with = "interval_core::exact_f64"))]
     centre: f64,
+    #[cfg_attr(feature = "serde", serde(with = "interval_core::exact_f64"))]
     radius: f64,
 }
 

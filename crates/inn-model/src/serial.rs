@@ -49,7 +49,9 @@ impl TryFrom<DatasetParts> for Dataset {
 
 #[derive(Deserialize)]
 pub(crate) struct ScaleParts {
+    #[serde(with = "interval_core::exact_f64")]
     centre: f64,
+    #[serde(with = "interval_core::exact_f64")]
     radius: f64,
 }
 

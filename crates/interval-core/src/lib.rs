@@ -5,6 +5,8 @@ pub mod approximate;
 mod arithmetic;
 mod batch;
 mod error;
+#[cfg(feature = "serde")]
+pub mod exact_f64;
 mod exponential;
 mod interval;
 mod matrix;
@@ -26,3 +28,4 @@ pub use error::Error;
 pub use interval::Interval;
 pub use matrix::IntervalMatrix;
 pub use nalgebra;
+pub use simd::AlignedBuffer;

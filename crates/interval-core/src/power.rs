@@ -3,7 +3,7 @@
 use std::f64::consts::{LN_2, SQRT_2};
 
 use crate::Interval;
-use crate::round::{mul_down, mul_up};
+use crate::round::{fma, mul_down, mul_up};
 use crate::series::{LN_2_TAIL, horner};
 
 impl Interval {
@@ -73,6 +73,6 @@ fn ln(x: f64) -> Interval {
     let s = (m - 1.0) / (m + 1.0);
     let inverse_odds: [f64; 10] = std::array::from_fn(|i| 1.0 / (2 * i + 3) as f64);
     let ln_m = 2.0 * (s + s * (s * s) * horner(inverse_odds.iter(), s * s));
-    let value = k.mul_add(LN_2, k * LN_2_TAIL + ln_m);
+    let value = fma(k, LN_2, k * LN_2_TAIL + ln_m);
     Interval::around(value, value.abs() * LN_ERROR)
 }

@@ -5,6 +5,12 @@
 //! directed rounding would, through overflow and underflow. It relies only on operations that
 //! IEEE 754 requires to be correctly rounded: `+`, `−`, `×`, `÷`, `sqrt` and `fma`.
 
+/// `a × b + c`, rounded once: the processor's instruction, or else exact integer arithmetic.
+///
+/// `f64::mul_add` would call the platform's C library, and MinGW's rounds wrongly (Rust issue
+/// 140515). This crate's `clippy.toml` forbids it.
+pub(crate) use libm::fma;
+
 /// `rounded`, or the `f64` below it if the exact result is less.
 ///
 /// `error` is `exact − rounded` times a positive number, rounded once. Rounding keeps the sign
@@ -41,7 +47,7 @@ pub(crate) fn add_up(a: f64, b: f64) -> f64 {
 #[inline]
 pub(crate) fn mul_down(a: f64, b: f64) -> f64 {
     let product = a * b;
-    if product.is_nan() { 0.0 } else { step_down(product, a.mul_add(b, -product)) }
+    if product.is_nan() { 0.0 } else { step_down(product, fma(a, b, -product)) }
 }
 
 #[inline]
@@ -53,7 +59,7 @@ pub(crate) fn mul_up(a: f64, b: f64) -> f64 {
 #[inline]
 pub(crate) fn div_down(a: f64, b: f64) -> f64 {
     let quotient = a / b;
-    step_down(quotient, (-quotient).mul_add(b, a))
+    step_down(quotient, fma(-quotient, b, a))
 }
 
 #[inline]
@@ -64,11 +70,11 @@ pub(crate) fn div_up(a: f64, b: f64) -> f64 {
 #[inline]
 pub(crate) fn sqrt_down(a: f64) -> f64 {
     let root = a.sqrt();
-    step_down(root, (-root).mul_add(root, a))
+    step_down(root, fma(-root, root, a))
 }
 
 #[inline]
 pub(crate) fn sqrt_up(a: f64) -> f64 {
     let root = a.sqrt();
-    -step_down(-root, root.mul_add(root, -a))
+    -step_down(-root, fma(root, root, -a))
 }

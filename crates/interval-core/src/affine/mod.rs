@@ -8,7 +8,7 @@ use std::marker::PhantomData;
 use self::kernels::{ManyRows, OneRow, PANEL};
 use self::rule::{Endpoints, MidpointRadius, Rule};
 use crate::batch::sum_error;
-use crate::simd::{Buffer, Lanes, TINY};
+use crate::simd::{AlignedBuffer, Lanes, TINY};
 use crate::{Batch, Error, Interval, IntervalMatrix};
 
 /// The map x ↦ xW + b on rows of intervals, with W and b laid out for the SIMD kernels.
@@ -28,9 +28,9 @@ pub struct Affine {
     /// Each weight's pair, column by column.
     columns: Vec<[f64; 2]>,
     /// The two halves of those pairs, in panels of `PANEL` columns, each panel row by row.
-    panels: [Buffer; 2],
+    panels: [AlignedBuffer; 2],
     /// The two halves of b as the rule prepares it: where each sum starts.
-    starts: [Buffer; 2],
+    starts: [AlignedBuffer; 2],
 }
 
 impl Affine {

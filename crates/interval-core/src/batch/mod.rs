@@ -11,7 +11,7 @@ use pulp::Arch;
 pub(crate) use sums::sum_error;
 
 use crate::matrix::pair_up;
-use crate::simd::Buffer;
+use crate::simd::AlignedBuffer;
 use crate::{Error, Interval, IntervalMatrix};
 
 /// A table of intervals laid out for SIMD, to be filled and worked on again and again.
@@ -35,10 +35,10 @@ use crate::{Error, Interval, IntervalMatrix};
 #[derive(Default)]
 pub struct Batch {
     /// Column by column, as is `upper`.
-    pub(crate) lower: Buffer,
-    pub(crate) upper: Buffer,
+    pub(crate) lower: AlignedBuffer,
+    pub(crate) upper: AlignedBuffer,
     /// Room for a kernel that writes this batch to rearrange its operands.
-    pub(crate) workspace: Buffer,
+    pub(crate) workspace: AlignedBuffer,
     nrows: usize,
     ncols: usize,
     pub(crate) arch: Arch,

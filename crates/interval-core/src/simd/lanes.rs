@@ -4,6 +4,8 @@ use std::ops::{Add, Div, Mul, Neg, Sub};
 
 use pulp::{Simd, bytemuck};
 
+use crate::round::fma;
+
 /// `N` registers of `f64`. Working on several at once hides the latency of each.
 ///
 /// Everything here is `#[inline(always)]`, and so is every kernel: only code inlined into pulp's
@@ -76,6 +78,15 @@ impl<S: Simd, const N: usize> Lanes<S, N> {
     /// `self × factor + term`, rounded once.
     #[inline(always)]
     pub(crate) fn mul_add(mut self, factor: Self, term: Self) -> Self {
+        if !has_fused_instruction::<S>() {
+            let values: &mut [f64] = bytemuck::cast_slice_mut(&mut self.registers);
+            for ((value, &factor), &term) in
+                values.iter_mut().zip(factor.values()).zip(term.values())
+            {
+                *value = fma(*value, factor, term);
+            }
+            return self;
+        }
         for i in 0..N {
             self.registers[i] =
                 self.simd.mul_add_f64s(self.registers[i], factor.registers[i], term.registers[i]);
@@ -121,6 +132,14 @@ impl<S: Simd, const N: usize> Lanes<S, N> {
         }
         biased
     }
+}
+
+/// Whether pulp's multiply-add is one instruction. Elsewhere it calls `f64::mul_add`, which
+/// [`fma`] stands in for.
+#[inline(always)]
+const fn has_fused_instruction<S: Simd>() -> bool {
+    cfg!(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64"))
+        && S::F64_LANES > 1
 }
 
 impl<S: Simd, const N: usize> Add for Lanes<S, N> {

@@ -7,7 +7,7 @@
 mod buffer;
 mod lanes;
 
-pub(crate) use buffer::Buffer;
+pub use buffer::AlignedBuffer;
 pub(crate) use lanes::Lanes;
 
 /// The lower and upper bounds of several intervals, or two numbers that stand for them.

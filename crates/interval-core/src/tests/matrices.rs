@@ -69,19 +69,3 @@ fn errors_name_the_place_the_rule_and_the_value() {
     ];
     assert_eq!(errors.map(|error| error.unwrap().to_string()), expected);
 }
-
-#[cfg(feature = "serde")]
-#[test]
-fn serde_keeps_special_values_and_refuses_invalid_ones() {
-    let intervals = [interval(0.1, f64::INFINITY), Interval::EMPTY, Interval::ENTIRE];
-    let text = serde_json::to_string(&intervals).unwrap();
-    assert_eq!(text, "[[0.1,null],null,[null,null]]");
-    assert_eq!(serde_json::from_str::<[Interval; 3]>(&text).unwrap(), intervals);
-    assert!(serde_json::from_str::<Interval>("[2.0,1.0]").is_err());
-
-    let text = serde_json::to_string(&sample()).unwrap();
-    assert_eq!(serde_json::from_str::<IntervalMatrix>(&text).unwrap(), sample());
-    assert!(
-        serde_json::from_str::<IntervalMatrix>(&text.replace(r#"rows":2"#, r#"rows":3"#)).is_err()
-    );
-}

@@ -6,6 +6,8 @@ mod matrices;
 mod oracle;
 mod products;
 mod random;
+#[cfg(feature = "serde")]
+mod serial;
 mod sets;
 mod text;
 
