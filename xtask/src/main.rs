@@ -14,7 +14,7 @@ use clap::Parser;
 enum Task {
     /// Rerun both papers' experiments, and write tables and plots to target/reproduce
     Reproduce(reproduce::Arguments),
-    /// Backtest the default forecaster on a folder of series, beside the peers' scores
+    /// Score the default forecaster on a benchmark of real series, beside Chronos-2
     Accuracy(accuracy::Arguments),
     /// Time dpnn beside its peers, and write target/bench/ratios.csv
     Bench(bench::Arguments),
