@@ -7,12 +7,13 @@ use dpnn::{Backtest, Forecaster, Scores, plot::Chart};
 use rayon::prelude::*;
 
 use crate::{
-    Common,
+    common::Common,
     data::Data,
     failure::Failure,
     files::Outputs,
     forecast,
     input::{self, Input},
+    messages,
     progress::Bar,
     report::{self, Cell, Format, Report},
     settings::{self, Settings},
@@ -59,8 +60,12 @@ pub(crate) struct Run {
 
 impl Run {
     pub(crate) fn run(self, common: &Common) -> Result<(), Failure> {
-        let mut outputs =
-            Outputs::new(&[&self.input.file], &[self.forecasts.as_deref(), self.plot.as_deref()])?;
+        let mut outputs = Outputs::new(
+            &self.input.file,
+            None,
+            &[self.forecasts.as_deref(), self.plot.as_deref()],
+            common,
+        )?;
         let forecaster = self.settings.forecaster(&self.input)?;
         let (test, horizon) = (self.test.map(|rows| rows as usize), forecaster.horizon);
         if let Some(test) = test.filter(|&test| test < horizon) {
@@ -85,14 +90,12 @@ impl Run {
             })?;
             outputs.add(path, svg);
         }
-        outputs.write()?;
-
-        if common.format == Format::Table {
-            print_tables(&forecaster, &data, &tests)?;
-        } else {
-            scores(&data, &tests, &MEASURES, |name| format!("naive_{name}"))
-                .print(common.format)?;
-        }
+        outputs.write_with(|| match common.format {
+            Format::Table => print_tables(&forecaster, &data, &tests),
+            format => {
+                scores(&data, &tests, &MEASURES, |name| format!("naive_{name}")).print(format)
+            }
+        })?;
         data.outcome()
     }
 }
@@ -129,8 +132,8 @@ fn print_tables(
     main.heading(data.line());
     main.heading(format!(
         "tested: {} of {}; {}",
-        report::count(forecasts, "forecast"),
-        report::count(forecaster.horizon, "step"),
+        messages::count(forecasts, "forecast"),
+        messages::count(forecaster.horizon, "step"),
         settings::promise(forecaster)
     ));
     main.heading("naive repeats the last range; except for enclosed, lower is better");

@@ -6,7 +6,8 @@ use dpnn::{Calendar, Series, plot::Chart, table::Summary};
 
 use crate::{
     failure::Failure,
-    report::{self, Cell, Report},
+    messages,
+    report::{Cell, Report},
 };
 
 /// A plot shows at most this many series.
@@ -68,7 +69,7 @@ impl Data {
         draw: impl Fn(&str, Option<&Series>, &T) -> Vec<Chart>,
     ) -> Result<String, Failure> {
         if results.len() > MAX_PLOTTED {
-            report::note(format!(
+            messages::note(format!(
                 "the plot shows the first {MAX_PLOTTED} of {} series",
                 results.len()
             ));
@@ -85,7 +86,7 @@ impl Data {
 
     /// What was read, in one line.
     pub(crate) fn line(&self) -> String {
-        let rows = report::count(self.series.iter().map(|(_, series)| series.len()).sum(), "row");
+        let rows = messages::count(self.series.iter().map(|(_, series)| series.len()).sum(), "row");
         let columns = self.summary.ranges.join(" and ");
         match &self.series[..] {
             [(_, series)] if !self.has_ids => {
@@ -94,7 +95,7 @@ impl Data {
             all => format!(
                 "{}: {rows} of {columns} in {}",
                 self.name,
-                report::count(all.len(), "series")
+                messages::count(all.len(), "series")
             ),
         }
     }

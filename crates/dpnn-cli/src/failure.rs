@@ -2,9 +2,9 @@
 
 use std::{fmt::Display, process::ExitCode};
 
-use dpnn::{Error, ForecastError, table::TableError};
+use dpnn::{Error, ForecastError, file::FileError, table::TableError};
 
-use crate::report;
+use crate::messages;
 
 pub(crate) struct Failure {
     message: String,
@@ -30,9 +30,9 @@ impl Failure {
 
     /// Writes the failure to standard error.
     pub(crate) fn report(&self) -> ExitCode {
-        report::remark("error", &self.message);
+        messages::remark("error", &self.message);
         if let Some(hint) = self.hint {
-            report::remark("hint", hint);
+            messages::remark("hint", hint);
         }
         ExitCode::from(self.status)
     }
@@ -46,6 +46,9 @@ impl<E: Into<Error>> From<E> for Failure {
             Error::Forecast(ForecastError::UnknownFuture { .. }) => Some(
                 "end the file with a row for each step ahead that has its date and covariates, and no low or high",
             ),
+            Error::File(FileError::ReadOnly { .. } | FileError::OtherFile { .. }) => {
+                Some("choose another name, or replace the file with --force")
+            }
             _ => None,
         };
         Self { hint, ..Self::input(error) }

@@ -7,11 +7,12 @@ use dpnn::{Forecast, Forecaster, ModelFile, Panel, Series, plot::Chart};
 use rayon::prelude::*;
 
 use crate::{
-    Common,
+    common::Common,
     data::Data,
     failure::Failure,
-    files::Outputs,
+    files::{self, Outputs},
     input::{self, Input},
+    messages,
     progress::Bar,
     report::{self, Cell},
     settings::{self, Settings},
@@ -60,9 +61,11 @@ struct Ready {
 impl Run {
     pub(crate) fn run(mut self, common: &Common) -> Result<(), Failure> {
         // A model may be brought up to date in place, but nothing else may replace it.
-        Outputs::new(self.model.as_deref().as_slice(), &[self.plot.as_deref()])?;
+        if let Some((model, plot)) = self.model.as_deref().zip(self.plot.as_deref()) {
+            files::keep_input(model, plot)?;
+        }
         let mut outputs =
-            Outputs::new(&[&self.input.file], &[self.save.as_deref(), self.plot.as_deref()])?;
+            Outputs::new(&self.input.file, self.save.as_deref(), &[self.plot.as_deref()], common)?;
         let Ready { mut data, results, models, forecaster, origin } = match self.model.take() {
             None => self.fit(common)?,
             Some(path) => self.load(&path, common)?,
@@ -86,12 +89,11 @@ impl Run {
         if let Some(path) = &self.plot {
             let empty = Series::numbered(Vec::new())?;
             let svg = data.plot(&forecasts, |title, history, rows| {
-                let subtitle = format!("{} ahead; {promise}", report::count(steps, "step"));
+                let subtitle = format!("{} ahead; {promise}", messages::count(steps, "step"));
                 vec![Chart::forecast(title, history.unwrap_or(&empty), rows).subtitle(subtitle)]
             })?;
             outputs.add(path, svg);
         }
-        outputs.write()?;
 
         let mut report = data.report(COLUMNS);
         report.heading(data.line());
@@ -102,7 +104,7 @@ impl Run {
         for (id, rows) in &forecasts {
             report.rows(rows.iter().map(|forecast| data.row(id, cells(forecast))));
         }
-        report.print(common.format)?;
+        outputs.write_with(|| report.print(common.format))?;
         data.outcome()
     }
 
@@ -147,9 +149,9 @@ impl Run {
             data.fail(id, failure)?;
         }
         if new_rows == 0 {
-            report::note("the file has no row that is newer than the model");
+            messages::note("the file has no row that is newer than the model");
         }
-        let origin = format!("loaded, with {}", report::count(new_rows, "new row"));
+        let origin = format!("loaded, with {}", messages::count(new_rows, "new row"));
         let usable = models.iter().filter(|(id, _)| !data.failed.contains(*id));
         let results =
             usable.map(|(id, model)| (id.to_owned(), model.forecast_steps(steps))).collect();

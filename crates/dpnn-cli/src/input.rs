@@ -2,23 +2,24 @@
 
 use std::{
     collections::HashSet,
-    error::Error,
     fs::File,
     io::{self, Read},
     path::{Path, PathBuf},
-    str::FromStr,
 };
 
-use clap::{
-    Args, ValueHint,
-    builder::{PossibleValuesParser, TypedValueParser},
-};
+use clap::{Args, ValueHint};
 use dpnn::{
     ModelFile, file,
     table::{DateOrder, Dates, Options, Period, Ranges, Selection, Table},
 };
 
-use crate::{Common, data::Data, failure::Failure, progress::Bar, report};
+use crate::{
+    common::{Common, choice},
+    data::Data,
+    failure::Failure,
+    messages,
+    progress::Bar,
+};
 
 #[derive(Args)]
 pub(crate) struct Input {
@@ -81,7 +82,7 @@ impl Input {
         drop(bar);
         let (series, unusable, summary) =
             read.map_err(|error| Failure::from(error).within(&name))?;
-        summary.notes.iter().for_each(report::note);
+        summary.notes.iter().for_each(messages::note);
         let mut data = Data {
             name,
             has_ids: self.columns.id.is_some(),
@@ -176,12 +177,4 @@ pub(crate) fn is_stdin(path: &Path) -> bool {
 /// What to call an input in a message.
 pub(crate) fn name(path: &Path) -> String {
     if is_stdin(path) { "standard input".to_owned() } else { path.display().to_string() }
-}
-
-/// Parses one of `names`, which help and completions then list, as the library spells it.
-pub(crate) fn choice<T>(names: &'static [&'static str]) -> impl TypedValueParser<Value = T>
-where
-    T: FromStr<Err: Into<Box<dyn Error + Send + Sync>>> + Clone + Send + Sync + 'static,
-{
-    PossibleValuesParser::new(names).try_map(|name| name.parse::<T>())
 }

@@ -4,11 +4,11 @@ use clap::Args;
 use dpnn::{Calendar, Model, ModelFile, Series, table::Summary};
 
 use crate::{
-    Common,
+    common::Common,
     data::Data,
     failure::Failure,
     input::{self, Contents, Input},
-    regression,
+    messages, regression,
     report::{self, Cell, Format, Report},
     settings,
 };
@@ -56,13 +56,13 @@ fn describe_one(data: &Data, series: &Series) -> Result<(), Failure> {
     let mut facts = facts(data);
     facts.push((
         "spacing",
-        format!("{calendar}, {} absent", report::count(absent(series, &calendar), "row")),
+        format!("{calendar}, {} absent", messages::count(absent(series, &calendar), "row")),
     ));
     facts.push(("seasons", dpnn::seasons(series).to_string()));
     for (label, covariates) in [("past", series.past()), ("known", series.known())] {
         if let Some(first) = covariates.first() {
             let names: Vec<&str> = covariates.iter().map(|covariate| &*covariate.name).collect();
-            let ahead = report::count(first.values.len() - series.len(), "step");
+            let ahead = messages::count(first.values.len() - series.len(), "step");
             let ahead =
                 if label == "known" { format!(", for {ahead} ahead") } else { String::new() };
             facts.push((label, names.join(", ") + &ahead));
@@ -130,7 +130,7 @@ fn describe_model(file: &ModelFile, format: Format) -> Result<(), Failure> {
 fn seen(model: &Model) -> String {
     format!(
         "{}, {}, up to {}",
-        report::count(model.rows(), "row"),
+        messages::count(model.rows(), "row"),
         model.calendar(),
         model.last_time()
     )

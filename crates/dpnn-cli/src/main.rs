@@ -1,12 +1,14 @@
 //! The dpnn command: forecast the lows and highs in a file.
 
 mod backtest;
+mod common;
 mod data;
 mod failure;
 mod files;
 mod forecast;
 mod input;
 mod inspect;
+mod messages;
 mod progress;
 mod regression;
 mod report;
@@ -14,11 +16,11 @@ mod settings;
 
 use std::process::ExitCode;
 
-use clap::{Args, CommandFactory, Parser, Subcommand};
-use dpnn::table::Decimal;
+use clap::{CommandFactory, Parser, Subcommand};
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use common::Common;
 use failure::Failure;
-use report::Format;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -60,36 +62,15 @@ enum Command {
     },
 }
 
-/// The flags that every command takes.
-#[derive(Args)]
-#[command(next_help_heading = "General", next_display_order = 100)]
-struct Common {
-    /// How to print: `table` is for people and rounds; the other two lose no digit
-    #[arg(long, global = true, value_enum, default_value_t = Format::Table)]
-    format: Format,
-    /// The sheet of a workbook, by name or number [default: the first that holds a table]
-    #[arg(long, global = true)]
-    sheet: Option<String>,
-    /// The file's decimal mark, where its numbers do not show it
-    #[arg(long, global = true, value_parser = input::choice::<Decimal>(&["point", "comma"]))]
-    decimal: Option<Decimal>,
-    /// How many threads to use; results are the same with any [default: one for each core]
-    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
-}
-
 fn main() -> ExitCode {
-    match run(Cli::parse()) {
+    let cli = Cli::parse();
+    match pool(cli.common.threads).and_then(|pool| pool.install(|| run(cli))) {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => failure.report(),
     }
 }
 
 fn run(Cli { command, common }: Cli) -> Result<(), Failure> {
-    if let Some(threads) = common.threads {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global();
-        pool.map_err(|error| Failure::input(format!("cannot start {threads} threads: {error}")))?;
-    }
     match command {
         Command::Forecast(forecast) => forecast.run(&common),
         Command::Backtest(backtest) => backtest.run(&common),
@@ -102,4 +83,18 @@ fn run(Cli { command, common }: Cli) -> Result<(), Failure> {
             report::print(|out| out.write_all(&script))
         }
     }
+}
+
+/// The threads that do the work. Where the system starts none, this one does it all.
+fn pool(threads: Option<u16>) -> Result<ThreadPool, Failure> {
+    let this_thread = || ThreadPoolBuilder::new().num_threads(1).use_current_thread().build();
+    let pool = match threads {
+        Some(1) => this_thread(),
+        // To rayon, no threads means one for each core.
+        _ => ThreadPoolBuilder::new()
+            .num_threads(threads.map_or(0, usize::from))
+            .build()
+            .or_else(|_| this_thread()),
+    };
+    pool.map_err(Failure::input)
 }

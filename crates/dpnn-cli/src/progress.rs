@@ -45,9 +45,10 @@ impl Bar {
                     bar.finish_and_clear();
                 }
             };
-            (working, thread::spawn(paint))
+            // Where no thread can be started, the work goes on without a bar.
+            Some((working, thread::Builder::new().spawn(paint).ok()?))
         });
-        Self { bar, painter }
+        Self { bar, painter: painter.flatten() }
     }
 
     pub(crate) fn step(&self) {

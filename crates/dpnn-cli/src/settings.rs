@@ -21,16 +21,16 @@ pub(crate) struct Settings {
     #[arg(long, value_name = "N")]
     horizon: Option<usize>,
     /// The share of future ranges to enclose [default: 0.9]
-    #[arg(long, value_name = "P", allow_negative_numbers = true)]
+    #[arg(long, value_name = "P", allow_hyphen_values = true)]
     level: Option<f64>,
     /// A season in rows, beside those that are found; 1 rules out all seasons
     #[arg(long, value_name = "N")]
     season: Option<usize>,
     /// A bound that no forecast goes below
-    #[arg(long, value_name = "X", allow_negative_numbers = true)]
+    #[arg(long, value_name = "X", allow_hyphen_values = true)]
     floor: Option<f64>,
     /// A bound that no forecast goes above
-    #[arg(long, value_name = "X", allow_negative_numbers = true)]
+    #[arg(long, value_name = "X", allow_hyphen_values = true)]
     cap: Option<f64>,
     /// The seed of the initial weights [default: 0]
     #[arg(long, value_name = "N")]
@@ -55,10 +55,10 @@ struct Paper {
     #[arg(long, value_name = "NAME")]
     activation: Option<Activation>,
     /// The tolerance of the inclusion loss, in the data's units [default: 0.001]
-    #[arg(long, value_name = "X", allow_negative_numbers = true)]
+    #[arg(long, value_name = "X", allow_hyphen_values = true)]
     tolerance: Option<f64>,
     /// The step by which extension widens a weight, in the data's units [default: 0.001]
-    #[arg(long, value_name = "X", allow_negative_numbers = true)]
+    #[arg(long, value_name = "X", allow_hyphen_values = true)]
     increment: Option<f64>,
 }
 

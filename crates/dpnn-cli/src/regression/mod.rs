@@ -9,7 +9,8 @@ use dpnn::regression::{Reading, RegressionError, Regressor};
 
 use crate::failure::Failure;
 use crate::input;
-use crate::report::{self, Cell, Report};
+use crate::messages;
+use crate::report::{Cell, Report};
 pub(crate) use predict::Predict;
 pub(crate) use train::Train;
 
@@ -39,13 +40,13 @@ fn target_names(model: &Regressor) -> Vec<String> {
 
 /// Passes on the reader's notes, and says what becomes of the rows that lack a value.
 fn note_reading(reading: &Reading, fate: &str) {
-    reading.notes.iter().for_each(report::note);
+    reading.notes.iter().for_each(messages::note);
     let mut incomplete = reading.rows.iter().filter(|(_, complete)| !complete);
     if let Some((first, _)) = incomplete.next() {
         let gaps: Vec<_> =
             reading.gaps.iter().map(|(name, rows)| format!("{rows} in {name}")).collect();
-        let rows = report::count(1 + incomplete.count(), "row");
-        report::note(format!(
+        let rows = messages::count(1 + incomplete.count(), "row");
+        messages::note(format!(
             "{fate} {rows} with a missing value ({}), the first on line {first}",
             gaps.join(", ")
         ));

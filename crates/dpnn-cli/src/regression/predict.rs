@@ -8,8 +8,9 @@ use dpnn::regression::{Regressor, TableVariables};
 
 use super::{fault, note_reading, target_names};
 use crate::failure::Failure;
+use crate::messages;
 use crate::report::{self, Cell, Report};
-use crate::{Common, input};
+use crate::{common::Common, input};
 
 const EXAMPLES: &str = "\
 Columns are matched by name, and others are ignored. Each row of the table gives one row of
@@ -57,7 +58,7 @@ impl Predict {
         report.heading(format!(
             "{}: {}",
             input::name(&self.table),
-            report::count(reading.rows.len(), "row")
+            messages::count(reading.rows.len(), "row")
         ));
         report.heading(&model);
         let mut next = 0..;

@@ -12,8 +12,9 @@ use dpnn::regression::{
 use super::{describe, fault, note_reading};
 use crate::failure::Failure;
 use crate::files::Outputs;
+use crate::messages;
 use crate::progress::Bar;
-use crate::{Common, input, report};
+use crate::{common::Common, input};
 
 const EXAMPLES: &str = "\
 The columns NAME_low and NAME_high form one interval, NAME. Any other numeric column is a point.
@@ -42,7 +43,7 @@ pub(crate) struct Train {
     #[arg(long, value_name = "OUT.svg", value_hint = ValueHint::FilePath)]
     plot: Option<PathBuf>,
     /// The share of new rows to enclose; `all` for every row of this table; or `none`
-    #[arg(long, value_name = "none|all|LEVEL", default_value_t, allow_negative_numbers = true)]
+    #[arg(long, value_name = "none|all|LEVEL", default_value_t, allow_hyphen_values = true)]
     enclose: Enclose,
     /// Units in each hidden layer, as in 8 or 8,4; 0 for a linear model [default: chosen on held-out rows]
     #[arg(long, value_name = "N", value_delimiter = ',')]
@@ -65,7 +66,8 @@ impl Train {
     pub(crate) fn run(self, common: &Common) -> Result<(), Failure> {
         let settings = self.settings();
         settings.validate().map_err(Failure::usage)?;
-        let mut outputs = Outputs::new(&[&self.table], &[Some(&self.save), self.plot.as_deref()])?;
+        let mut outputs =
+            Outputs::new(&self.table, Some(&self.save), &[self.plot.as_deref()], common)?;
         let (inputs, targets) = self.read(common)?;
 
         let bar = Bar::new("training", None);
@@ -75,8 +77,7 @@ impl Train {
         if let Some(path) = &self.plot {
             outputs.add(path, model.plot(&inputs, &targets)?);
         }
-        outputs.write()?;
-        describe(&model).print(common.format)
+        outputs.write_with(|| describe(&model).print(common.format))
     }
 
     fn settings(&self) -> Regression {
@@ -117,7 +118,7 @@ impl Train {
             let unused: Vec<_> =
                 variables.other().into_iter().filter(|name| !targets.contains(name)).collect();
             if !unused.is_empty() {
-                report::note(format!(
+                messages::note(format!(
                     "not used, as they hold no measurements: {}",
                     unused.join(", ")
                 ));

@@ -1,6 +1,6 @@
 //! Standard streams, output files, and users' text in them.
 
-use std::{fs::File, io::pipe};
+use std::{fs::File, io::pipe, process::Stdio};
 
 use super::*;
 
@@ -23,10 +23,63 @@ fn an_output_replaces_no_input_and_no_other_output() {
 #[test]
 fn a_failed_run_leaves_files_as_they_were() {
     let folder = Folder::with_days(60);
-    folder.write("m", "old");
+    folder.succeeds("forecast days.csv --save m");
+    let before = folder.read("m");
+    folder.write("days.csv", days("", 0..70));
     folder.fails("forecast days.csv --save m --plot absent/plot.svg", 1, "folder does not exist");
-    folder.fails("forecast days.csv --save m --horizon 900", 1, "needs at least");
-    assert_eq!((folder.text("m"), fs::read_dir(&folder.0).unwrap().count()), ("old".to_owned(), 2));
+    folder.fails("forecast days.csv --save m --low absent", 1, "no column");
+    #[cfg(target_os = "linux")]
+    {
+        let full = File::options().write(true).open("/dev/full").unwrap();
+        let outcome = folder.command("forecast days.csv --save m").stdout(full).output().unwrap();
+        assert!(Outcome::from(outcome).err.contains("cannot write to standard output"));
+    }
+    assert_eq!((folder.read("m"), fs::read_dir(&folder.0).unwrap().count()), (before, 2));
+}
+
+#[test]
+fn saving_replaces_another_kind_of_file_or_a_read_only_one_only_by_force() {
+    let folder = Folder::with_days(60);
+    folder.write("m", "a year of notes");
+    folder.fails("forecast days.csv --save m", 1, "is not a dpnn model\nhint: ");
+    assert_eq!(folder.text("m"), "a year of notes");
+    folder.succeeds("forecast days.csv --save m --force");
+
+    let path = folder.0.path().join("m");
+    let mut permissions = fs::metadata(&path).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(&path, permissions).unwrap();
+    folder.fails("forecast days.csv --save m", 1, "it is read-only");
+}
+
+#[cfg(unix)]
+#[test]
+fn an_output_that_is_standard_output_joins_the_log() {
+    let folder = Folder::with_days(60);
+    let scores = folder.succeeds("backtest days.csv --forecasts all.csv --format csv");
+    for name in ["/dev/stdout", "log"] {
+        folder.write("log", "yesterday\n");
+        let log = File::options().append(true).open(folder.0.path().join("log")).unwrap();
+        let line = format!("backtest days.csv --forecasts {name} --format csv");
+        assert!(folder.command(&line).stdout(log).status().unwrap().success());
+        assert_eq!(folder.text("log"), format!("yesterday\n{}{scores}", folder.text("all.csv")));
+    }
+}
+
+#[test]
+fn runs_that_update_one_model_at_once_lose_nothing() {
+    let folder = Folder::new();
+    let shops = ["a", "b", "c", "d", "e", "f"];
+    let table = |rows: String| format!("id,date,low,high\n{rows}");
+    folder.write("all.csv", table(shops.map(|shop| days(&format!("{shop},"), 0..60)).concat()));
+    folder.succeeds("forecast all.csv --id id --save m");
+    let runs = shops.map(|shop| {
+        folder.write(shop, table(days(&format!("{shop},"), 60..61)));
+        let mut command = folder.command(&format!("forecast {shop} --id id --model m --save m"));
+        command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
+    });
+    assert!(runs.map(|mut run| run.wait().unwrap().success()) == [true; 6]);
+    assert_eq!(folder.succeeds("inspect m").matches("up to 2024-03-01").count(), 6);
 }
 
 #[test]

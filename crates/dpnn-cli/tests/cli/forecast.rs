@@ -39,7 +39,7 @@ fn the_formats_agree_and_threads_change_nothing() {
 #[test]
 fn floor_and_cap_hold() {
     let csv = Folder::with_days(60)
-        .succeeds("forecast days.csv --floor -0.5 --cap 7 --horizon 7 --format csv");
+        .succeeds("forecast days.csv --floor -5e-1 --cap 7 --horizon 7 --format csv");
     let bounds: Vec<f64> = cells(&csv)[1..].iter().flat_map(|row| numbers(&row[2..])).collect();
     assert!(bounds.iter().all(|bound| (-0.5..=7.0).contains(bound)) && bounds.contains(&7.0));
 }
@@ -86,4 +86,14 @@ fn one_unusable_series_does_not_stop_the_others() {
     assert!(outcome.err.contains("series \"short\": the series has 5 rows"));
     let alone = Folder::with_days(60).succeeds("forecast days.csv --format csv");
     assert_eq!(outcome.out.replace("good,", ""), format!("id,{alone}"));
+}
+
+#[test]
+fn the_work_is_done_where_no_thread_can_be_started() {
+    let folder = Folder::with_days(60);
+    // No system can give a thread a stack of this size.
+    let mut command = folder.command("forecast days.csv");
+    let outcome =
+        Outcome::from(command.env("RUST_MIN_STACK", "1000000000000000000").output().unwrap());
+    assert_eq!((outcome.out, outcome.status), (folder.succeeds("forecast days.csv"), Some(0)));
 }

@@ -13,6 +13,12 @@ pub enum FileError {
     /// The system could not write the file. What was there before is still there.
     #[error("cannot write {}: {source}", path.display())]
     Write { path: PathBuf, source: std::io::Error },
+    /// The file is marked read-only, or this user may not write to it.
+    #[error("cannot write {}: it is read-only", path.display())]
+    ReadOnly { path: PathBuf },
+    /// Saving a model would replace a file that holds something else.
+    #[error("cannot save to {}: the file exists, and is not a dpnn model", path.display())]
+    OtherFile { path: PathBuf },
     /// The file does not start with the magic number.
     #[error("this is not a dpnn model file")]
     NotAModel,

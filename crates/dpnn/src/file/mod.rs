@@ -5,8 +5,10 @@
 //! it. Loading checks each rule of the model, so a damaged file gives an error and nothing worse.
 
 mod atomic;
+mod destination;
 mod envelope;
 mod error;
+mod lock;
 mod model_file;
 mod network;
 mod paper;
@@ -15,9 +17,11 @@ mod tests;
 mod v1;
 mod v2;
 
-pub use atomic::{write_all_atomically, write_atomically};
+pub use atomic::{Replace, Staged, write_all_atomically, write_atomically};
+pub use destination::Destination;
 pub use envelope::MAX_BYTES;
 pub use error::FileError;
 pub(crate) use error::ensure;
+pub use lock::Lock;
 pub use model_file::ModelFile;
 pub(crate) use network::NetworkRecord;
