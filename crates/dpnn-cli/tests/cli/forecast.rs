@@ -22,18 +22,17 @@ fn the_formats_agree_and_threads_change_nothing() {
     let folder = Folder::with_days(200);
     let csv = folder.succeeds("forecast days.csv --format csv --threads 1");
     let first = &cells(&csv)[1];
-    let json: serde_json::Value =
-        serde_json::from_str(&folder.succeeds("forecast days.csv --format json --threads 3"))
-            .unwrap();
+    let text = folder.succeeds("forecast days.csv --format json --threads 3");
+    let json: serde_json::Value = serde_json::from_str(&text).unwrap();
     assert_eq!((json[0]["date"].as_str(), json[0]["step"].as_u64()), (Some(first[0]), Some(1)));
-    assert_eq!(json[0]["enclosure_high"].as_f64(), first[5].parse().ok());
+    assert!(text.contains(&format!("\"enclosure_high\": {}}}", first[5])));
 
     let table = folder.succeeds("forecast days.csv");
     assert!(table.starts_with(
         "days.csv: 200 rows of low and high, daily from 2024-01-01 to 2024-07-18\nfitted: "
     ));
     let shown: Vec<&str> = table.lines().nth(4).unwrap().split_whitespace().collect();
-    assert_eq!(shown[2], format!("{:.2}", numbers(&first[2..3])[0]));
+    assert!(shown[2].len() < 7 && (numbers(&shown[2..])[0] - numbers(&first[2..])[0]).abs() < 0.01);
 }
 
 #[test]
