@@ -4,7 +4,7 @@ use nalgebra::DMatrix;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::{Activation, Dataset, Error, Layer, Network, Scale, Scaler};
+use crate::{Activation, Dataset, Error, Layer, Network, Scale, Scaler, SettingError};
 
 /// The shape of a network with linear outputs. The data set gives its numbers of inputs and outputs.
 ///
@@ -101,7 +101,7 @@ impl Architecture {
             shapes.iter().map(|&(inputs, units, _)| (inputs as f64 + 1.0) * units as f64).sum();
         if value > Self::MAX_PARAMETERS as f64 {
             let (name, rule) = ("the number of weights", "at most 50,000,000");
-            return Err(Error::Setting { name, rule, value });
+            return Err(SettingError { name, rule, value }.into());
         }
         let layers = shapes.into_iter().map(|(inputs, units, activation)| {
             Layer::real(weights(inputs, units, activation)?, activation)

@@ -1,6 +1,6 @@
 use interval_core::{Interval, IntervalMatrix};
 
-use crate::Activation;
+use crate::{ParseActivationError, Rule, SettingError};
 
 /// Why a layer, a network, a data set or a setting was refused.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -45,20 +45,16 @@ pub enum Error {
         given: usize,
     },
     /// A setting is out of its range.
-    #[error("{name} must be {rule}, but is {value}")]
-    Setting {
-        /// The setting's name.
-        name: &'static str,
-        /// What it must be.
-        rule: &'static str,
-        /// The value given.
-        value: f64,
-    },
+    #[error(transparent)]
+    Setting(#[from] SettingError),
     /// No activation has this name.
-    #[error("unknown activation {name:?}: choose from {}", Activation::ALL.map(Activation::name).join(", "))]
-    Activation {
-        /// The name given.
-        name: String,
+    #[error(transparent)]
+    Activation(#[from] ParseActivationError),
+    /// A network cannot be reshaped in the way asked for.
+    #[error("{rule}")]
+    Reshape {
+        /// What is needed.
+        rule: &'static str,
     },
     /// Some numbers do not make intervals.
     #[error(transparent)]
@@ -90,10 +86,6 @@ impl Error {
     }
 
     pub(crate) fn check_positive(name: &'static str, value: f64) -> Result<(), Self> {
-        if value > 0.0 && value.is_finite() {
-            Ok(())
-        } else {
-            Err(Self::Setting { name, rule: "positive and finite", value })
-        }
+        Ok(Rule::Positive.check(name, value)?)
     }
 }

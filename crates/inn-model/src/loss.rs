@@ -28,6 +28,19 @@ pub fn inclusion(
     total(outputs, targets, |deviation| tolerance.cost(deviation))
 }
 
+/// The quantile loss of a `prediction` of the quantile that has this `share` of targets below it,
+/// and its derivative by the prediction. At the kink that is the one from the left.
+///
+/// ```
+/// assert_eq!(inn_model::loss::quantile(0.75, 1.0, 5.0), (3.0, -0.75));
+/// assert_eq!(inn_model::loss::quantile(0.75, 5.0, 1.0), (1.0, 0.25));
+/// ```
+#[inline]
+pub fn quantile(share: f64, prediction: f64, target: f64) -> (f64, f64) {
+    let slope = f64::from(prediction > target) - share;
+    (slope * (prediction - target), slope)
+}
+
 fn total(
     outputs: &IntervalMatrix,
     targets: &IntervalMatrix,

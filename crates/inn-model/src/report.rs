@@ -1,6 +1,7 @@
 //! The words that all trainers share.
 
 use std::fmt;
+use std::ops::ControlFlow;
 
 /// How a training run went.
 #[derive(Clone, Debug, PartialEq)]
@@ -55,9 +56,61 @@ impl fmt::Display for StopReason {
 ///
 /// A callback is an `FnMut(Progress) -> ControlFlow<()>`, and cancels the run by returning `Break`.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Progress {
     /// The epochs completed so far.
     pub epoch: usize,
     /// The training loss now.
     pub loss: f64,
+}
+
+/// For those who write a trainer: the losses so far, and the caller's callback.
+pub struct Log<'a> {
+    history: Vec<f64>,
+    callback: &'a mut dyn FnMut(Progress) -> ControlFlow<()>,
+    cancelled: bool,
+}
+
+impl<'a> Log<'a> {
+    /// Starts from the `loss` before training.
+    pub fn new(loss: f64, callback: &'a mut dyn FnMut(Progress) -> ControlFlow<()>) -> Self {
+        Self { history: vec![loss], callback, cancelled: false }
+    }
+
+    /// Ends an epoch, and lets the callback cancel the run.
+    pub fn record(&mut self, loss: f64) {
+        self.history.push(loss);
+        let progress = Progress { epoch: self.epochs(), loss };
+        self.cancelled |= (self.callback)(progress).is_break();
+    }
+
+    /// [`record`](Self::record), as a callback for another trainer.
+    pub fn watch(&mut self, loss: f64) -> ControlFlow<()> {
+        self.record(loss);
+        if self.cancelled { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    /// The epochs recorded.
+    pub fn epochs(&self) -> usize {
+        self.history.len() - 1
+    }
+
+    /// Whether the callback has asked to stop.
+    pub fn cancelled(&self) -> bool {
+        self.cancelled
+    }
+
+    /// The report of a run that ended for `stop`, unless it was cancelled, with this last `loss`.
+    pub fn finish(mut self, stop: StopReason, loss: f64) -> Report {
+        let epochs = self.epochs();
+        self.history[epochs] = loss;
+        let stop = if self.cancelled { StopReason::Cancelled } else { stop };
+        Report { stop, epochs, loss, history: self.history }
+    }
+}
+
+impl fmt::Debug for Log<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Log").field("history", &self.history).finish_non_exhaustive()
+    }
 }

@@ -3,7 +3,7 @@
 use interval_core::{Interval, IntervalMatrix};
 use nalgebra::DMatrix;
 
-use crate::Error;
+use crate::{Error, Rule};
 
 /// The map x ↦ (x − centre) / radius for one quantity.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,9 +23,7 @@ impl Scale {
     /// [`Error::Setting`] unless both are finite and `radius` is positive.
     pub fn new(centre: f64, radius: f64) -> Result<Self, Error> {
         Error::check_positive("a scale's radius", radius)?;
-        if !centre.is_finite() {
-            return Err(Error::Setting { name: "a scale's centre", rule: "finite", value: centre });
-        }
+        Rule::Finite.check("a scale's centre", centre)?;
         Ok(Self { centre, radius })
     }
 

@@ -4,7 +4,7 @@
 use std::ops::ControlFlow;
 use std::time::Instant;
 
-use inn_train_bp::inn_model::{Activation, Architecture, PointNetwork, PointScratch};
+use inn_train_bp::inn_model::{Activation, Architecture, PointNetwork, PointScratch, loss};
 use inn_train_bp::{AdamW, Samples};
 use rand::{RngExt, SeedableRng};
 
@@ -26,8 +26,10 @@ impl Samples for Rows {
     fn loss(&self, sample: usize, outputs: &[f64], gradient: &mut [f64]) -> f64 {
         let target = f64::from(self.0[sample][INPUTS]);
         let losses = outputs.iter().zip(gradient).enumerate().map(|(index, (&output, slope))| {
-            *slope = f64::from(output > target) - (index as f64 + 0.5) / QUANTILES as f64;
-            *slope * (output - target)
+            let value;
+            (value, *slope) =
+                loss::quantile((index as f64 + 0.5) / QUANTILES as f64, output, target);
+            value
         });
         losses.sum()
     }

@@ -1,15 +1,17 @@
 //! Mini-batch Adam (Kingma and Ba, 2015).
 
+use inn_model::Rule;
+
 use crate::epochs::Task;
-use crate::error::{Error, Rule};
 use crate::moments::Moments;
 use crate::stochastic::Stochastic;
-use crate::{Stopping, Trained};
+use crate::{Error, Stopping, Trained};
 
 /// Mini-batch Adam, for networks too large for Levenberg-Marquardt. Scale the data first.
 ///
 /// An epoch goes once through the shuffled samples. See [`Train`](crate::Train) for the methods.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Adam {
     /// The limit on epochs, the goal and the validation rule. As the loss is noisy, the default
     /// allows 20 validation failures.

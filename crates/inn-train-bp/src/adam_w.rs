@@ -2,14 +2,14 @@
 
 use std::ops::ControlFlow;
 
-use inn_model::{Network, Progress, Report, StopReason};
+use inn_model::{Log, Network, Progress, Rule, StopReason};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
+use crate::Error;
 use crate::Trained;
 use crate::algebra::dot;
-use crate::error::{Error, Rule};
 use crate::moments::Moments;
 use crate::pass::Weights;
 use crate::samples::{MiniBatch, Samples};
@@ -50,6 +50,7 @@ use crate::samples::{MiniBatch, Samples};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct AdamW {
     /// Passes over the shuffled samples. Default: 20.
     pub epochs: usize,
@@ -130,10 +131,15 @@ impl AdamW {
         let mut batch = MiniBatch::new(&weights, self.batch_size.min(order.len()));
         let mut random = ChaCha8Rng::seed_from_u64(self.seed);
         let steps = self.epochs as f64 * order.len().div_ceil(self.batch_size) as f64;
-        let (mut history, mut step, mut stop) = (Vec::new(), 0.0, StopReason::Epochs);
+        order.shuffle(&mut random);
+        let first = &order[..self.batch_size.min(order.len())];
+        let scale = 1.0 / (mean_weight * first.len() as f64);
+        let mut mean_loss =
+            scale * batch.evaluate(&weights, (samples, first), scale, &mut gradient);
+        let (mut log, mut step) = (Log::new(mean_loss, callback), 0.0);
 
-        for epoch in 1..=self.epochs {
-            order.shuffle(&mut random);
+        while log.epochs() < self.epochs && !log.cancelled() {
+            let epoch = log.epochs() + 1;
             let mut total = 0.0;
             for rows in order.chunks(self.batch_size) {
                 // Dividing by the batch's own weight instead would bias the gradient.
@@ -146,8 +152,6 @@ impl AdamW {
                     } else {
                         Error::Diverged { epoch }
                     });
-                } else if step == 0.0 {
-                    history.push(loss * scale);
                 }
                 if let Some(limit) = self.max_gradient_norm.filter(|&limit| norm > limit) {
                     gradient.iter_mut().for_each(|slope| *slope *= limit / norm);
@@ -158,14 +162,11 @@ impl AdamW {
                 weights.set(&values);
                 (total, step) = (total + loss, step + 1.0);
             }
-            history.push(total / total_weight);
-            if callback(Progress { epoch, loss: history[epoch] }).is_break() {
-                stop = StopReason::Cancelled;
-                break;
-            }
+            mean_loss = total / total_weight;
+            log.record(mean_loss);
+            order.shuffle(&mut random);
         }
-        let epochs = history.len() - 1;
-        let report = Report { stop, epochs, loss: history[epochs], history };
+        let report = log.finish(StopReason::Epochs, mean_loss);
         Ok(Trained { network: network.with_parameters(&values)?, report, validation_loss: None })
     }
 
@@ -175,7 +176,7 @@ impl AdamW {
         Rule::Fraction.check("warmup", self.warmup)?;
         Rule::NotNegative.check("weight_decay", self.weight_decay)?;
         Rule::Positive.check("max_gradient_norm", self.max_gradient_norm.unwrap_or(1.0))?;
-        Rule::Positive.check("batch_size", self.batch_size as f64)
+        Ok(Rule::Positive.check("batch_size", self.batch_size as f64)?)
     }
 
     /// The learning rate when this share of the training is `done`.

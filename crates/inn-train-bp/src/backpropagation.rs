@@ -1,9 +1,10 @@
 //! Plain backpropagation, as Tawfiq and Jabber list it.
 
+use inn_model::Rule;
+
 use crate::epochs::Task;
-use crate::error::{Error, Rule};
 use crate::stochastic::Stochastic;
-use crate::{Stopping, Trained};
+use crate::{Error, Stopping, Trained};
 
 /// Plain backpropagation: one step down the gradient for each sample, in shuffled order.
 ///
@@ -11,6 +12,7 @@ use crate::{Stopping, Trained};
 /// [`Architecture::small_random`](inn_model::Architecture::small_random). See
 /// [`Train`](crate::Train) for the methods.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Backpropagation {
     /// The limit on epochs, the goal and the validation rule. As the loss is noisy, the default
     /// allows 20 validation failures.

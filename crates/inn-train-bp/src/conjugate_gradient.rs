@@ -2,13 +2,12 @@
 
 use std::ops::ControlFlow;
 
-use inn_model::StopReason;
+use inn_model::{Rule, StopReason};
 
 use crate::algebra::{add_scaled, dot};
 use crate::epochs::Task;
-use crate::error::{Error, Rule};
 use crate::objective::{Objective, Point};
-use crate::{Stopping, Trained};
+use crate::{Error, Stopping, Trained};
 
 /// The most evaluations in one line search. Each failure at least halves the step.
 const MAX_TRIALS: usize = 40;
@@ -23,6 +22,7 @@ const MAX_STRETCH: f64 = 10.0;
 /// parabolas. It starts again from steepest descent after as many epochs as there are weights, and
 /// whenever `d` does not lead down. See [`Train`](crate::Train) for the methods.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct ConjugateGradient {
     /// The limit on epochs, the goal and the validation rule. As an epoch achieves little, the
     /// default allows 20 validation failures.

@@ -2,14 +2,15 @@
 
 use std::ops::ControlFlow;
 
-use inn_model::{Dataset, Network, Progress, Report, StopReason};
+use inn_model::{Dataset, Network, Progress, Report, Rule, StopReason};
 
-use crate::error::{Error, Rule};
+use crate::Error;
 use crate::objective::{Objective, Point};
 use crate::pass::Weights;
 
 /// When a training ends. The defaults are MATLAB's.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Stopping {
     /// The most epochs to run. Default: 1,000.
     pub epochs: usize,
@@ -29,7 +30,7 @@ impl Stopping {
 
     fn check(&self) -> Result<(), Error> {
         Rule::NotNegative.check("goal", self.goal)?;
-        Rule::Positive.check("validation_failures", self.validation_failures as f64)
+        Ok(Rule::Positive.check("validation_failures", self.validation_failures as f64)?)
     }
 }
 
@@ -41,6 +42,8 @@ impl Default for Stopping {
 
 /// The outcome of a training.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct Trained {
     /// The best network seen: by the validation loss if there is validation data, otherwise by the
     /// training loss plus the weight decay's penalty.

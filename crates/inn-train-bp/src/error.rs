@@ -1,19 +1,14 @@
-//! The crate's error, and the checks of settings that raise it.
+//! The crate's errors.
+
+use inn_model::SettingError;
 
 /// Why a training could not start or finish.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// A setting is outside its range.
-    #[error("{name} must be {rule}, but is {value}")]
-    Setting {
-        /// The field's name.
-        name: &'static str,
-        /// The values that it may take.
-        rule: &'static str,
-        /// The value that it has.
-        value: f64,
-    },
+    /// A setting is out of its range.
+    #[error(transparent)]
+    Setting(#[from] SettingError),
     /// The data does not have the network's number of inputs or outputs.
     #[error("the network has {network} {what}, but the data has {data}")]
     Shape {
@@ -56,11 +51,8 @@ pub enum Error {
         epoch: usize,
     },
     /// No trainer has this name.
-    #[error(
-        "no trainer is called {0:?}; choose levenberg-marquardt, conjugate-gradient, adam or \
-         backpropagation"
-    )]
-    UnknownTrainer(String),
+    #[error(transparent)]
+    UnknownTrainer(#[from] ParseTrainerError),
     /// A network could not be built.
     #[error(transparent)]
     Model(#[from] inn_model::Error),
@@ -80,30 +72,13 @@ impl Error {
     }
 }
 
-/// The values that a setting may take. None admits NaN or an infinity.
-#[derive(Clone, Copy)]
-pub(crate) enum Rule {
-    Positive,
-    NotNegative,
-    Fraction,
-}
-
-impl Rule {
-    pub(crate) fn check(self, name: &'static str, value: f64) -> Result<(), Error> {
-        let holds = match self {
-            Self::Positive => value > 0.0,
-            Self::NotNegative => value >= 0.0,
-            Self::Fraction => (0.0..1.0).contains(&value),
-        };
-        if holds && value.is_finite() { Ok(()) } else { Err(self.broken(name, value)) }
-    }
-
-    pub(crate) fn broken(self, name: &'static str, value: f64) -> Error {
-        let rule = match self {
-            Self::Positive => "finite and above 0",
-            Self::NotNegative => "finite and at least 0",
-            Self::Fraction => "at least 0 and below 1",
-        };
-        Error::Setting { name, rule, value }
-    }
+/// No trainer has this name.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "no trainer is called {name:?}; choose levenberg-marquardt, conjugate-gradient, adam or \
+     backpropagation"
+)]
+pub struct ParseTrainerError {
+    /// The name given.
+    pub name: String,
 }

@@ -1,7 +1,9 @@
 //! The step of Adam (Kingma and Ba, 2015, algorithm 1).
 
+use inn_model::Rule;
+
+use crate::Error;
 use crate::algebra::vectorized;
-use crate::error::{Error, Rule};
 
 /// Keeps the step finite where the gradient has always been zero.
 const EPSILON: f64 = 1e-8;

@@ -1,14 +1,13 @@
 //! A network that follows an upper quantile of its target.
 
-use inn_model::{Activation, Dataset, Layer, Network};
+use std::ops::ControlFlow;
+
+use inn_model::{Activation, Dataset, Layer, Log, Network, Progress, Rule, StopReason};
 use interval_core::approximate;
 use nalgebra::{DMatrix, DVector};
 
-use crate::Error;
-use crate::algebra::{
-    Cholesky, Columns, Entries, add_inner_products, dot, hadamard, multiply, vectorized,
-};
-use crate::error::Rule;
+use crate::algebra::{Cholesky, Columns, add_gram, dot, hadamard, multiply, vectorized};
+use crate::{Error, Trained};
 
 /// The output can reach this many times the constant quantile.
 const HEADROOM: f64 = 8.0;
@@ -29,6 +28,7 @@ const BLOCK: usize = 128;
 /// (τ − ½)e + ½√(e² + s²), and Gauss-Newton steps minimise it. Inputs should have mean 0 and
 /// variance about 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Quantile {
     /// τ: the share of targets that should lie below the output. By default 0.95.
     pub share: f64,
@@ -45,11 +45,24 @@ impl Default for Quantile {
 }
 
 impl Quantile {
-    /// Trains the network from the constant quantile.
+    /// Trains the network from the constant quantile. The report's losses include the decay, and
+    /// are in units of that quantile.
     ///
     /// # Errors
     /// [`Error::Setting`], [`Error::Shape`] unless there is one target, [`Error::IntervalData`].
-    pub fn train(&self, data: &Dataset) -> Result<Network, Error> {
+    pub fn train(&self, data: &Dataset) -> Result<Trained, Error> {
+        self.train_with(data, |_| ControlFlow::Continue(()))
+    }
+
+    /// [`train`](Self::train), calling `callback` after each step. If that breaks, training ends.
+    ///
+    /// # Errors
+    /// As [`train`](Self::train).
+    pub fn train_with(
+        &self,
+        data: &Dataset,
+        mut callback: impl FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<Trained, Error> {
         Rule::Fraction.check("share", self.share)?;
         Rule::Positive.check("weight_decay", self.weight_decay)?;
         Rule::Positive.check("least", self.least)?;
@@ -65,7 +78,8 @@ impl Quantile {
         start[inputs] = -(HEADROOM - 1.0).ln();
 
         let mut point = problem.evaluate(start);
-        for _ in 0..MAX_STEPS {
+        let mut log = Log::new(point.loss, &mut callback);
+        while log.epochs() < MAX_STEPS && !log.cancelled() {
             let Some(step) = problem.step(&point) else { break };
             let along =
                 |halvings| problem.evaluate(&point.weights - &step * 0.5_f64.powi(halvings as i32));
@@ -75,16 +89,20 @@ impl Quantile {
             };
             let gain = point.loss - next.loss;
             point = next;
+            log.record(point.loss);
             if gain < LEAST_GAIN * point.loss {
                 break;
             }
         }
         let hidden = DMatrix::from_column_slice(inputs + 1, 1, point.weights.as_slice());
         let output = DMatrix::from_column_slice(2, 1, &[HEADROOM * constant, 0.0]);
-        Ok(Network::new(vec![
+        let network = Network::new(vec![
             Layer::real(hidden, Activation::Logistic)?,
             Layer::real(output, Activation::Linear)?,
-        ])?)
+        ])?;
+        let stop =
+            if log.epochs() < MAX_STEPS { StopReason::Converged } else { StopReason::Epochs };
+        Ok(Trained { network, report: log.finish(stop, point.loss), validation_loss: None })
     }
 }
 
@@ -170,13 +188,7 @@ impl Problem {
                     })
                 },
             );
-            add_inner_products(
-                matrix.view_mut(size),
-                Entries::Lower,
-                scaled.all(),
-                scaled.all(),
-                BLOCK,
-            );
+            add_gram(matrix.view_mut(size), &scaled);
         }
         // The bias has no decay in the loss; in the matrix the same shift only damps its step.
         let mut step = point.gradient.clone();
@@ -203,12 +215,21 @@ mod tests {
     #[test]
     fn it_follows_the_quantile() {
         let data = funnel(3000);
-        let network = Quantile { share: 0.9, ..Quantile::default() }.train(&data).unwrap();
+        let network = Quantile { share: 0.9, ..Quantile::default() }.train(&data).unwrap().network;
         let outputs = network.predict(data.inputs()).unwrap();
         for (output, x) in outputs.iter().zip(data.inputs().column(0)) {
             let ratio = output.mid() / (0.8 * (x.mid() / 2.0).exp());
             assert!((0.85..1.2).contains(&ratio), "{ratio} at {x}");
         }
+    }
+
+    #[test]
+    fn it_reports_and_can_be_cancelled() {
+        let (trainer, data) = (Quantile::default(), funnel(300));
+        let whole = trainer.train(&data).unwrap().report;
+        assert!(whole.epochs > 1 && whole.history.is_sorted_by(|a, b| a > b));
+        let cut = trainer.train_with(&data, |_| ControlFlow::Break(())).unwrap().report;
+        assert_eq!((cut.stop, &cut.history[..]), (StopReason::Cancelled, &whole.history[..2]));
     }
 
     #[test]

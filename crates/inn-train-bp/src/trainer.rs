@@ -4,12 +4,13 @@ use std::fmt;
 use std::ops::{ControlFlow, Range};
 use std::str::FromStr;
 
-use inn_model::{Architecture, Dataset, Network, Progress};
+use inn_model::{Architecture, Dataset, Network, Progress, SettingError};
 use rayon::prelude::*;
 
 use crate::epochs::Task;
-use crate::error::{Error, Rule};
-use crate::{Adam, Backpropagation, ConjugateGradient, LevenbergMarquardt, Trained};
+use crate::{
+    Adam, Backpropagation, ConjugateGradient, Error, LevenbergMarquardt, ParseTrainerError, Trained,
+};
 
 /// Training, for the settings of each method and for [`Trainer`].
 ///
@@ -82,7 +83,9 @@ fn best_start(
         Ok(if score(&second) < score(&first) { second } else { first })
     };
     let best = seeds.into_par_iter().map(start).reduce_with(better);
-    best.unwrap_or(Err(Rule::Positive.broken("the number of seeds", 0.0)))
+    best.unwrap_or(Err(
+        SettingError { name: "the number of seeds", rule: "above 0", value: 0.0 }.into()
+    ))
 }
 
 /// Any of the four methods, for a choice made at run time. The default is Levenberg-Marquardt.
@@ -90,6 +93,7 @@ fn best_start(
 /// It parses, with default settings, from `levenberg-marquardt`, `conjugate-gradient`, `adam` and
 /// `backpropagation`, from `lm`, `cg` and `bp`, and from MATLAB's `trainlm` and `traincgf`.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Trainer {
     /// The first choice, up to a few thousand weights.
@@ -120,15 +124,15 @@ impl Default for Trainer {
 }
 
 impl FromStr for Trainer {
-    type Err = Error;
+    type Err = ParseTrainerError;
 
-    fn from_str(name: &str) -> Result<Self, Error> {
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
         match name.trim().to_ascii_lowercase().as_str() {
             "levenberg-marquardt" | "lm" | "trainlm" => Ok(LevenbergMarquardt::default().into()),
             "conjugate-gradient" | "cg" | "traincgf" => Ok(ConjugateGradient::default().into()),
             "adam" => Ok(Adam::default().into()),
             "backpropagation" | "bp" => Ok(Backpropagation::default().into()),
-            _ => Err(Error::UnknownTrainer(name.to_owned())),
+            _ => Err(ParseTrainerError { name: name.to_owned() }),
         }
     }
 }

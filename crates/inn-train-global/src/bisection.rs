@@ -6,16 +6,16 @@
 
 use std::ops::ControlFlow;
 
-use inn_model::{Dataset, Layer, Network, Progress, StopReason, Tolerance, loss};
+use inn_model::{Dataset, Layer, Log, Network, Progress, Rule, StopReason, Tolerance, loss};
 use interval_core::IntervalMatrix;
 
 use crate::enclose::includes;
 use crate::last_layer::{self, Ends, LOWER, UPPER};
-use crate::trained::Log;
 use crate::{Error, Optimality, Trained};
 
 /// Which weights become intervals.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Scope {
     /// Those of the last layer, as in a dual-parametric network.
     #[default]
@@ -26,6 +26,7 @@ pub enum Scope {
 
 /// Which side of the box is halved next.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Coordinate {
     /// Each in turn.
     #[default]
@@ -41,6 +42,7 @@ pub enum Coordinate {
 /// greedy: [`Exact`](crate::Exact) ends lower, but only this one trains interval weights in hidden
 /// layers.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Bisection {
     /// The n of (3.6), in the targets' units. Default: 0.001.
     pub tolerance: Tolerance,
@@ -95,9 +97,9 @@ impl Bisection {
         data: &Dataset,
         mut callback: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Trained, Error> {
-        Error::positive("radius", self.radius)?;
-        Error::positive("min_width", self.min_width)?;
-        Error::setting(self.goal >= 0.0, "goal", "finite and at least 0", self.goal)?;
+        Rule::Positive.check("radius", self.radius)?;
+        Rule::Positive.check("min_width", self.min_width)?;
+        Rule::NotNegative.check("goal", self.goal)?;
         let last = last_layer::check(network, data)?;
         match self.scope {
             Scope::Throughout => self.bisect(network, data.inputs(), data.targets(), &mut callback),

@@ -1,21 +1,14 @@
 //! The crate's error.
 
-use inn_model::Activation;
+use inn_model::{Activation, SettingError};
 
 /// Why interval weights cannot be trained.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// A setting breaks its rule.
-    #[error("{name} must be {rule}, but is {value}")]
-    Setting {
-        /// The field's name.
-        name: &'static str,
-        /// What it must be.
-        rule: &'static str,
-        /// What it is.
-        value: f64,
-    },
+    /// A setting is out of its range.
+    #[error(transparent)]
+    Setting(#[from] SettingError),
     /// The last layer is not linear, so widening it need not reach the targets.
     #[error("the last layer must be linear, but its activation is {0}")]
     NonlinearOutput(Activation),
@@ -36,21 +29,4 @@ pub enum Error {
     /// The network and the data set do not fit each other.
     #[error(transparent)]
     Model(#[from] inn_model::Error),
-}
-
-impl Error {
-    /// Checks that a setting is finite and above 0.
-    pub(crate) fn positive(name: &'static str, value: f64) -> Result<(), Self> {
-        Self::setting(value > 0.0, name, "finite and above 0", value)
-    }
-
-    /// Checks that a setting is finite and keeps its rule.
-    pub(crate) fn setting(
-        kept: bool,
-        name: &'static str,
-        rule: &'static str,
-        value: f64,
-    ) -> Result<(), Self> {
-        if kept && value.is_finite() { Ok(()) } else { Err(Self::Setting { name, rule, value }) }
-    }
 }

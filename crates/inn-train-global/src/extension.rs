@@ -11,11 +11,10 @@
 
 use std::ops::ControlFlow;
 
-use inn_model::{Dataset, Network, Progress, StopReason, Tolerance, loss};
+use inn_model::{Dataset, Log, Network, Progress, Rule, StopReason, Tolerance, loss};
 
 use crate::cost::Cost;
 use crate::last_layer::{Ends, LIMIT, LOWER, LastLayer, OUTWARD, Output, UPPER, with_weights};
-use crate::trained::Log;
 use crate::{Error, Optimality, Trained};
 
 /// The effect of an increment below this share of the targets would drown in rounding.
@@ -30,6 +29,7 @@ const LEAST_INCREMENT: f64 = 1e-12;
 ///
 /// (3.6) lets some targets stick out. [`Exact::minimax`](crate::Exact::minimax) includes all.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Extension {
     /// The n of (3.6), in the targets' units. Default: 0.001.
     pub tolerance: Tolerance,
@@ -66,7 +66,7 @@ impl Extension {
         data: &Dataset,
         mut callback: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Trained, Error> {
-        Error::positive("increment", self.increment)?;
+        Rule::Positive.check("increment", self.increment)?;
         let layer = LastLayer::new(network, data)?;
         let outputs = layer.outputs()?;
         let mut states =

@@ -28,7 +28,6 @@ mod plot;
 mod record;
 mod search;
 mod settings;
-mod start;
 #[cfg(feature = "csv")]
 mod table;
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! Cross-validation: a committee, its width, and its outputs on rows that it did not train on.
 
-use inn_model::{Activation, Architecture, Dataset};
+use inn_model::{Activation, Architecture, Bends, Dataset};
 use inn_train_bp::{LevenbergMarquardt, Stopping, Train, Trained, Trainer};
 use nalgebra::DMatrix;
 use rand::SeedableRng;
@@ -12,7 +12,6 @@ use super::RegressionError;
 use super::committee::Committee;
 use super::encoding::Ranges;
 use super::member::{self, EXACT_FIT, Watch};
-use super::start::Bends;
 
 /// Each member leaves out one row in this many.
 pub(super) const FOLDS: usize = 5;
@@ -28,6 +27,8 @@ const GAIN_TO_GO_ON: f64 = 0.05;
 const MAX_WORK: f64 = 5e10;
 /// A member whose loss is this many times the least is taken to be stuck, and starts again.
 const STUCK: f64 = 1.5;
+/// A share of the errors that heavy tails alone do not reach.
+const PLAIN_SHARE: f64 = 0.2;
 const ATTEMPTS: u64 = 4;
 
 /// The hidden layers to try.
@@ -152,7 +153,9 @@ impl Folds<'_> {
     }
 
     fn still_bends(&self, candidate: &Candidate) -> Result<bool, RegressionError> {
-        Ok(Bends::find(&self.folds[0].kept, &candidate.members[0].network)?.are_plain())
+        Ok(Bends::find(&self.folds[0].kept, &candidate.members[0].network)?
+            .shares()
+            .any(|share| share > PLAIN_SHARE))
     }
 
     /// Whether there are about as many errors as weights, and time for an epoch.

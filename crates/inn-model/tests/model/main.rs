@@ -7,4 +7,5 @@ mod data;
 mod initial_weights;
 mod networks;
 mod point_network;
+mod reshape;
 mod support;

@@ -88,6 +88,7 @@ pub(crate) fn textbook(activation: Activation, sums: &[f64]) -> Vec<f64> {
         Activation::Linear => x,
         Activation::Relu => x.max(0.0),
         Activation::Softmax => 1.0 / sums.iter().map(|other| (other - x).exp()).sum::<f64>(),
+        _ => panic!("{activation} has no definition here"),
     };
     sums.iter().map(value).collect()
 }

@@ -9,7 +9,7 @@ mod products;
 
 pub(crate) use cholesky::Cholesky;
 pub(crate) use columns::Columns;
-pub(crate) use products::{Entries, add_inner_products, multiply};
+pub(crate) use products::{Entries, add_gram, add_inner_products, add_product, multiply};
 
 /// Runs a plain loop compiled for the CPU's widest vectors. Mark the closure `#[inline(always)]`.
 #[inline(always)]

@@ -8,6 +8,8 @@ use faer::prelude::ReborrowMut;
 use faer::{Accum, MatMut, MatRef, Par};
 use pulp::{Arch, Simd, WithSimd};
 
+use super::Columns;
+
 /// From this many weights on, faer's packed product is the faster way through a layer.
 const LARGE_LAYER: usize = 1024;
 /// From this many sums on, the operands outgrow the cache unless faer packs them.
@@ -22,6 +24,22 @@ pub(crate) fn multiply(out: &mut [f64], x: &[f64], height: usize, weights: MatRe
     let out = MatMut::from_column_major_slice_mut(out, height, units);
     let x = MatRef::from_column_major_slice(x, height, inputs);
     matmul(out, Accum::Replace, x, weights, 1.0, Par::Seq);
+}
+
+/// Adds the Gram matrix of the columns in `block` to the lower triangle of `sums`.
+pub(crate) fn add_gram(sums: MatMut<'_, f64>, block: &Columns) {
+    add_inner_products(sums, Entries::Lower, block.all(), block.all(), block.height());
+}
+
+/// Adds `a · b` to these `entries` of `sums`, by faer's packed product.
+pub(crate) fn add_product(
+    sums: MatMut<'_, f64>,
+    entries: Entries,
+    a: MatRef<'_, f64>,
+    b: MatRef<'_, f64>,
+) {
+    let shape = if entries == Entries::Lower { TriangularLower } else { Rectangular };
+    triangular::matmul(sums, shape, Accum::Add, a, Rectangular, b, Rectangular, 1.0, Par::Seq);
 }
 
 /// The entries of a product that are wanted. The others may be left with any value.
@@ -45,8 +63,7 @@ pub(crate) fn add_inner_products(
     }
     let a = MatRef::from_column_major_slice(a, height, rows).transpose();
     let b = MatRef::from_column_major_slice(b, height, columns);
-    let shape = if entries == Entries::Lower { TriangularLower } else { Rectangular };
-    triangular::matmul(sums, shape, Accum::Add, a, Rectangular, b, Rectangular, 1.0, Par::Seq);
+    add_product(sums, entries, a, b);
 }
 
 struct Multiply<'a> {

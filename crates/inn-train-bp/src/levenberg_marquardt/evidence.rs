@@ -1,10 +1,10 @@
 //! Choosing the weight decay from the training data alone.
 
-use inn_model::{Dataset, Network};
+use inn_model::{Dataset, Network, Rule};
 
 use super::system::System;
+use crate::Error;
 use crate::algebra::dot;
-use crate::error::{Error, Rule};
 use crate::pass::Weights;
 
 /// A better weight decay for a `network` that was trained on `data` with `weight_decay`.

@@ -3,7 +3,7 @@
 use faer::MatMut;
 
 use super::pairs::{PairSums, Pairs};
-use crate::algebra::{Columns, Entries, add_inner_products, add_scaled};
+use crate::algebra::{Columns, Entries, add_gram, add_inner_products, add_scaled};
 use crate::objective::Objective;
 use crate::pass::{Batch, Weights};
 
@@ -82,7 +82,7 @@ impl PlainSums {
             for output in 0..weights.outputs() {
                 batch.write_jacobian(weights, (side, output), jacobian, 0..height);
                 let columns = jacobian.all();
-                add_inner_products(sums.view_mut(count), Entries::Lower, columns, columns, height);
+                add_gram(sums.view_mut(count), jacobian);
                 let half_gradient = MatMut::from_column_major_slice_mut(half_gradient, count, 1);
                 add_inner_products(
                     half_gradient,

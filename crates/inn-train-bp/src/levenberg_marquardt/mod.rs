@@ -7,13 +7,12 @@ mod system;
 
 use std::ops::ControlFlow;
 
-use inn_model::StopReason;
+use inn_model::{Rule, StopReason};
 
 use crate::algebra::dot;
 use crate::epochs::Task;
-use crate::error::{Error, Rule};
 use crate::objective::{Objective, Point};
-use crate::{Stopping, Trained};
+use crate::{Error, Stopping, Trained};
 use system::System;
 
 pub use evidence::revise_decay;
@@ -33,6 +32,7 @@ const MIN_DAMPING: f64 = 1e-20;
 ///
 /// The defaults are MATLAB's. See [`Train`](crate::Train) for the methods.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct LevenbergMarquardt {
     /// The limit on epochs, the goal and the validation rule.
     pub stopping: Stopping,

@@ -8,14 +8,11 @@
 //! by errors:   d = −c − Jᵀ (JJᵀ + νI)⁻¹ (e − Jc)
 //! ```
 
-use faer::linalg::matmul::triangular::BlockStructure::{Rectangular, TriangularLower};
-use faer::linalg::matmul::triangular::matmul;
-use faer::{Accum, Par};
 use inn_model::Dataset;
 
 use super::gram::Gram;
 use crate::Error;
-use crate::algebra::{Cholesky, Columns, add_scaled, dot, vectorized};
+use crate::algebra::{Cholesky, Columns, Entries, add_product, add_scaled, dot, vectorized};
 use crate::derivatives::Linearization;
 use crate::objective::Objective;
 use crate::pass::Weights;
@@ -76,9 +73,14 @@ impl System {
             Form::ByErrors(linearization) => {
                 linearization.update(objective, weights, &mut self.gradient);
                 let size = self.solution.len();
-                let (out, j) = (self.matrix.view_mut(size), linearization.jacobian.view(size));
-                let (full, lower) = (Rectangular, TriangularLower);
-                matmul(out, lower, Accum::Replace, j, full, j.transpose(), full, 1.0, Par::Seq);
+                let jacobian = linearization.jacobian.view(size);
+                self.matrix.all_mut().fill(0.0);
+                add_product(
+                    self.matrix.view_mut(size),
+                    Entries::Lower,
+                    jacobian,
+                    jacobian.transpose(),
+                );
             }
         }
         &self.gradient

@@ -7,7 +7,8 @@ use inn_model::{Activation, Dataset};
 use interval_core::IntervalMatrix;
 
 use super::neurons::Neurons;
-use super::{MIDPOINTS, RADII, Weights, sign, zeros};
+use super::sides::{MIDPOINTS, RADII, sign, zeros};
+use super::weights::Weights;
 use crate::algebra::{Columns, Entries, add_inner_products, dot, hadamard, multiply, vectorized};
 
 /// The samples of a data set that make up a batch.

@@ -12,24 +12,8 @@
 
 mod batch;
 mod neurons;
+mod sides;
 mod weights;
 
 pub(crate) use batch::{Batch, Rows};
-pub(crate) use weights::{Shape, Weights};
-
-use crate::algebra::Columns;
-
-const MIDPOINTS: usize = 0;
-const RADII: usize = 1;
-
-/// Zeroed columns for each of `sides` sides.
-fn zeros(sides: usize, rows: usize, count: usize) -> Vec<Columns> {
-    (0..sides).map(|_| Columns::zeros(rows, count)).collect()
-}
-
-/// The derivative of `|weight|`. At the kink it is the one from the right, so that a weight of
-/// zero can still start to move.
-#[inline(always)]
-fn sign(weight: f64) -> f64 {
-    if weight < 0.0 { -1.0 } else { 1.0 }
-}
+pub(crate) use weights::Weights;

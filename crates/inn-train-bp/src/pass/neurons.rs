@@ -13,7 +13,8 @@
 
 use inn_model::Activation;
 
-use super::{MIDPOINTS, RADII, Shape, zeros};
+use super::sides::{MIDPOINTS, RADII, zeros};
+use super::weights::Shape;
 use crate::algebra::{Columns, vectorized};
 
 /// What one layer's activation remembers between the two passes.

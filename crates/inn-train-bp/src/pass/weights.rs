@@ -5,7 +5,7 @@ use std::ops::Range;
 use faer::MatRef;
 use inn_model::{Activation, Dataset, Network};
 
-use super::MIDPOINTS;
+use super::sides::MIDPOINTS;
 use crate::Error;
 
 /// One layer's size, and its place in the flat vector.

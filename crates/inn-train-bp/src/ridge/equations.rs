@@ -1,11 +1,10 @@
 //! The sums that a ridge fit rests on, and their solution.
 
-use inn_model::{Activation, Layer, Network};
+use inn_model::{Activation, Layer, Network, Rule};
 use nalgebra::{DMatrix, DVector};
 
 use crate::Error;
 use crate::algebra::{Cholesky, Columns, add_scaled};
-use crate::error::Rule;
 
 /// Errors below this share of the typical one count as squares, and larger ones by their size.
 const QUADRATIC_ZONE: f64 = 0.5;

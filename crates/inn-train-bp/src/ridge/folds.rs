@@ -10,14 +10,14 @@ const STRENGTHS: [f64; 10] = [1e-7, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2, 1e-1, 1.0, 1e1
 /// Where the first search starts. Later ones start where the one before ended.
 const FIRST: usize = 6;
 
-pub(super) struct Folds {
+pub(super) struct FoldSums {
     /// For each fold, the sums over its own rows and over all others.
     sums: Vec<(DMatrix<f64>, DMatrix<f64>)>,
     total: DMatrix<f64>,
     start: usize,
 }
 
-impl Folds {
+impl FoldSums {
     pub(super) fn new(own: impl Iterator<Item = DMatrix<f64>>) -> Self {
         let own: Vec<_> = own.collect();
         // Subtracting a fold from the total would lose the others where that fold dwarfs them.

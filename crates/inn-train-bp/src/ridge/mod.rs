@@ -5,17 +5,16 @@ mod folds;
 #[cfg(test)]
 mod tests;
 
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
-use inn_model::{Dataset, Network};
+use inn_model::{Dataset, Folds, Log, Network, Progress, Report, Rule, StopReason};
 use nalgebra::DMatrix;
 
 use crate::Error;
-use crate::algebra::{Columns, Entries, add_inner_products, multiply, vectorized};
-use crate::error::Rule;
+use crate::algebra::{Columns, add_gram, multiply, vectorized};
 pub use equations::NormalEquations;
 use equations::{Output, sample_weight};
-use folds::Folds;
+use folds::FoldSums;
 
 /// Rows that are weighted and summed together, which keeps them in the cache.
 const BLOCK: usize = 128;
@@ -41,6 +40,7 @@ const CONSTANT: f64 = 1e-11;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Ridge {
     /// Runs of consecutive rows that are held out in turn: at least 2, by default 4.
     pub folds: usize,
@@ -52,6 +52,7 @@ pub struct Ridge {
 
 /// What one output of a [`Ridge`] predicts, and how far it trusts each input.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Prior {
     /// The column of the targets.
     pub target: usize,
@@ -62,6 +63,7 @@ pub struct Prior {
 
 /// The result of [`Ridge::train`].
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct RidgeFit {
     /// One linear layer, fitted to all rows.
     pub network: Network,
@@ -69,6 +71,9 @@ pub struct RidgeFit {
     pub held_out: DMatrix<f64>,
     /// The sums behind the fit, which can take in further samples.
     pub equations: NormalEquations,
+    /// Each reweighting is an epoch, and so is the final fit. The loss is the sum of squared errors
+    /// of each target's first output: of the mean at first, and on held-out rows at last.
+    pub report: Report,
 }
 
 impl Default for Ridge {
@@ -92,17 +97,43 @@ impl Ridge {
     /// # Errors
     /// As [`train`](Self::train), or if `noise` is not one finite positive number for each row.
     pub fn train_with_noise(&self, data: &Dataset, noise: &[f64]) -> Result<RidgeFit, Error> {
+        self.run(data, noise, &mut |_| ControlFlow::Continue(()))
+    }
+
+    /// [`train`](Self::train), calling `callback` after each epoch. If that breaks, the remaining
+    /// reweightings are left out.
+    ///
+    /// # Errors
+    /// As [`train`](Self::train).
+    pub fn train_with(
+        &self,
+        data: &Dataset,
+        mut callback: impl FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<RidgeFit, Error> {
+        self.run(data, &vec![1.0; data.len()], &mut callback)
+    }
+
+    fn run(
+        &self,
+        data: &Dataset,
+        noise: &[f64],
+        callback: &mut dyn FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<RidgeFit, Error> {
+        let rows = Folds::consecutive(data.len(), self.folds)?;
         let priors = self.checked_priors(data, noise)?;
         let samples = Samples::new(data)?;
         let mut weights: Vec<f64> = noise.iter().map(|&noise| sample_weight(noise, 0.0)).collect();
         let mut typical = vec![f64::INFINITY; data.targets().ncols()];
-        for _ in 0..self.reweightings {
-            typical = samples.reweight(&priors, noise, &mut weights)?;
+        let targets = data.targets().lower();
+        let mut log = Log::new(targets.row_variance().sum() * data.len() as f64, callback);
+        while log.epochs() < self.reweightings && !log.cancelled() {
+            let errors = samples.pilot_errors(&priors, &weights)?;
+            typical = reweight(&errors, noise, &mut weights);
+            log.record(errors.norm_squared());
         }
 
-        let edge = |fold: usize| fold * data.len() / self.folds;
-        let rows: Vec<_> = (0..self.folds).map(|fold| edge(fold)..edge(fold + 1)).collect();
-        let mut folds = Folds::new(rows.iter().map(|rows| samples.sums(rows.clone(), &weights)));
+        let rows: Vec<_> = (0..self.folds).map(|fold| rows.range(fold)).collect();
+        let mut folds = FoldSums::new(rows.iter().map(|rows| samples.sums(rows.clone(), &weights)));
         let outputs =
             priors.iter().map(|prior| folds.choose(&samples.output(prior, folds.total())));
         let (outputs, solutions): (Vec<_>, Vec<_>) = outputs.unzip();
@@ -113,15 +144,18 @@ impl Ridge {
             samples.predict(rows, &DMatrix::from_columns(&columns), &mut held_out);
         }
         let equations = NormalEquations::new(samples.centre, typical, outputs, folds.total());
-        Ok(RidgeFit { network: equations.solve()?, held_out, equations })
+        let first_output = |target| priors.iter().position(|prior| prior.target == target);
+        let squares = |target| {
+            Some((held_out.column(first_output(target)?) - targets.column(target)).norm_squared())
+        };
+        let loss = (0..targets.ncols()).filter_map(squares).sum();
+        log.record(loss);
+        let report = log.finish(StopReason::Converged, loss);
+        Ok(RidgeFit { network: equations.solve()?, held_out, equations, report })
     }
 
     fn checked_priors(&self, data: &Dataset, noise: &[f64]) -> Result<Vec<Prior>, Error> {
         let (inputs, targets) = (data.inputs().ncols(), data.targets().ncols());
-        if !(2..=data.len()).contains(&self.folds) {
-            let rule = "from 2 to the number of rows";
-            return Err(Error::Setting { name: "folds", rule, value: self.folds as f64 });
-        }
         Error::check_shape("rows of noise", noise.len(), data.len())?;
         noise.iter().try_for_each(|&noise| Rule::Positive.check("noise", noise))?;
         for prior in &self.priors {
@@ -200,7 +234,7 @@ impl<'a> Samples<'a> {
             |_, block| {
                 let sums =
                     faer::MatMut::from_column_major_slice_mut(sums.as_mut_slice(), size, size);
-                add_inner_products(sums, Entries::Lower, block.all(), block.all(), block.height());
+                add_gram(sums, block);
             },
         );
         sums
@@ -236,14 +270,8 @@ impl<'a> Samples<'a> {
         Output { target: prior.target, penalties: penalties.collect() }
     }
 
-    /// One round of reweighted least squares, by the errors of each target's first output.
-    /// Returns each target's typical error at noise 1.
-    fn reweight(
-        &self,
-        priors: &[Prior],
-        noise: &[f64],
-        weights: &mut [f64],
-    ) -> Result<Vec<f64>, Error> {
+    /// The errors of each target's first output, fitted with these weights and a light penalty.
+    fn pilot_errors(&self, priors: &[Prior], weights: &[f64]) -> Result<DMatrix<f64>, Error> {
         let (rows, targets) = self.targets.shape();
         let sums = self.sums(0..rows, weights);
         let mut pilot = DMatrix::zeros(self.centre.len() + 1, targets);
@@ -255,27 +283,30 @@ impl<'a> Samples<'a> {
         }
         let mut errors = DMatrix::zeros(rows, targets);
         self.predict(0..rows, &pilot, &mut errors);
-        errors -= self.targets;
-
-        let mut surprises = vec![0.0; rows];
-        let mut typical = Vec::new();
-        for errors in errors.as_slice().chunks_exact(rows) {
-            let sizes: Vec<f64> =
-                errors.iter().zip(noise).map(|(e, noise)| e.abs() / noise).collect();
-            // The median resists outliers, and the mean keeps it above 0 where most errors are.
-            let mut sample: Vec<f64> =
-                sizes.iter().step_by(rows.div_ceil(MEDIAN_SAMPLE)).copied().collect();
-            let middle = sample.len() / 2;
-            let median = *sample.select_nth_unstable_by(middle, f64::total_cmp).1;
-            let size = median + 0.1 * sizes.iter().sum::<f64>() / rows as f64;
-            let size = if size > 0.0 { size } else { f64::INFINITY };
-            let share = 1.0 / (size * targets as f64);
-            surprises.iter_mut().zip(sizes).for_each(|(sum, error)| *sum += error * share);
-            typical.push(size);
-        }
-        for (weight, (&noise, surprise)) in weights.iter_mut().zip(noise.iter().zip(surprises)) {
-            *weight = sample_weight(noise, surprise);
-        }
-        Ok(typical)
+        Ok(errors - self.targets)
     }
+}
+
+/// One round of reweighted least squares. Returns each target's typical error at noise 1.
+fn reweight(errors: &DMatrix<f64>, noise: &[f64], weights: &mut [f64]) -> Vec<f64> {
+    let (rows, targets) = errors.shape();
+    let mut surprises = vec![0.0; rows];
+    let mut typical = Vec::new();
+    for errors in errors.as_slice().chunks_exact(rows) {
+        let sizes: Vec<f64> = errors.iter().zip(noise).map(|(e, noise)| e.abs() / noise).collect();
+        // The median resists outliers, and the mean keeps it above 0 where most errors are.
+        let mut sample: Vec<f64> =
+            sizes.iter().step_by(rows.div_ceil(MEDIAN_SAMPLE)).copied().collect();
+        let middle = sample.len() / 2;
+        let median = *sample.select_nth_unstable_by(middle, f64::total_cmp).1;
+        let size = median + 0.1 * sizes.iter().sum::<f64>() / rows as f64;
+        let size = if size > 0.0 { size } else { f64::INFINITY };
+        let share = 1.0 / (size * targets as f64);
+        surprises.iter_mut().zip(sizes).for_each(|(sum, error)| *sum += error * share);
+        typical.push(size);
+    }
+    for (weight, (&noise, surprise)) in weights.iter_mut().zip(noise.iter().zip(surprises)) {
+        *weight = sample_weight(noise, surprise);
+    }
+    typical
 }

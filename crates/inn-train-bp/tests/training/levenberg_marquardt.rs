@@ -26,6 +26,27 @@ fn check_first_epochs(data: &Dataset, output: [f64; 6], expected: [f64; 4]) {
 }
 
 #[test]
+fn bayesian_regularization_counts_its_epochs_through_and_does_not_overfit() {
+    use inn_train_bp::inn_model::{Architecture, Dataset};
+
+    let x = inn_train_bp::nalgebra::DMatrix::from_fn(40, 1, |row, _| row as f64 / 20.0 - 1.0);
+    let (truth, noise) = (x.map(|x| (3.0 * x).sin()), x.map(|x| 0.2 * (4e4 * x * x * x).sin()));
+    let data = Dataset::from_points(x, &truth + &noise).unwrap();
+    let start =
+        Architecture { hidden: vec![20], ..Default::default() }.nguyen_widrow(&data, 0).unwrap();
+    let mut epochs = Vec::new();
+    let watch = |progress: inn_train_bp::inn_model::Progress| {
+        epochs.push(progress.epoch);
+        std::ops::ControlFlow::Continue(())
+    };
+    let trained =
+        inn_train_bp::BayesianRegularization::default().train_with(&start, &data, watch).unwrap();
+    assert!(epochs.len() > 10 && epochs.into_iter().eq(1..=trained.report.epochs));
+    let errors = trained.network.predict(data.inputs()).unwrap().mid() - truth;
+    assert!(errors.norm() < 0.7 * noise.norm(), "{}", errors.norm() / noise.norm());
+}
+
+#[test]
 fn the_first_epochs_of_both_periodic_problems_match_the_reference() {
     check_first_epochs(
         &curve(TAU, |x| 3.0 * (2.0 * x).sin()),

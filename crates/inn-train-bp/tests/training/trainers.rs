@@ -197,5 +197,8 @@ fn names_parse_and_print() {
         assert_eq!(name.parse::<Trainer>().unwrap().to_string(), name);
     }
     assert_eq!("TrainLM".parse(), Ok(Trainer::default()));
-    assert_eq!("newton".parse::<Trainer>(), Err(Error::UnknownTrainer("newton".into())));
+    assert_eq!(
+        "newton".parse::<Trainer>(),
+        Err(inn_train_bp::ParseTrainerError { name: "newton".into() })
+    );
 }

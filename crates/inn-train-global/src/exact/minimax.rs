@@ -10,8 +10,8 @@
 
 use nalgebra::DVector;
 
-use super::Objective;
-use super::search::Candidate;
+use super::candidate::Candidate;
+use super::objective::Objective;
 use crate::Error;
 use crate::cost::Cost;
 use crate::design::Design;

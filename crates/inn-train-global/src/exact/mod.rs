@@ -1,19 +1,19 @@
 //! The exact stage 2: the best interval weights for a linear last layer.
 
+mod candidate;
 mod minimax;
 mod objective;
 mod search;
 
 use std::ops::ControlFlow;
 
-use inn_model::{Dataset, Network, Progress, StopReason, Tolerance};
+use inn_model::{Dataset, Log, Network, Progress, Rule, SettingError, StopReason, Tolerance};
 
 use crate::enclose::enclose;
 use crate::last_layer::{LIMIT, LastLayer, column, deviations, with_weights};
-use crate::trained::Log;
 use crate::{Error, Optimality, Trained};
 pub use objective::Objective;
-use search::Search;
+use search::{Search, Settings};
 
 /// Finds the best interval weights for the last layer, with the other layers frozen.
 ///
@@ -39,6 +39,7 @@ use search::Search;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Exact {
     /// What to minimise. Default: [`Objective::Minimax`].
     pub objective: Objective,
@@ -100,16 +101,27 @@ impl Exact {
         data: &Dataset,
         mut callback: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Trained, Error> {
-        Error::setting(self.limit >= 1.0, "limit", "finite and at least 1", self.limit)?;
-        Error::positive("cases", self.cases as f64)?;
-        Error::positive("iterations", self.iterations as f64)?;
+        SettingError::unless(
+            (1.0..f64::INFINITY).contains(&self.limit),
+            "limit",
+            "finite and at least 1",
+            self.limit,
+        )?;
+        Rule::Positive.check("cases", self.cases as f64)?;
+        Rule::Positive.check("iterations", self.iterations as f64)?;
         let objective = self.objective;
         objective.check()?;
+        let settings = Settings {
+            objective,
+            limit: self.limit,
+            cases: self.cases,
+            iterations: self.iterations,
+        };
         let layer = LastLayer::new(network, data)?;
         let outputs = layer.outputs()?;
         let mut searches = outputs
             .iter()
-            .map(|output| Search::new(self, output))
+            .map(|output| Search::new(settings, output))
             .collect::<Result<Vec<_>, _>>()?;
 
         let total = |searches: &[Search]| objective.total(searches.iter().map(Search::loss));

@@ -1,6 +1,6 @@
 //! The three convex objectives.
 
-use inn_model::Tolerance;
+use inn_model::{Rule, Tolerance};
 
 use crate::Error;
 use crate::cost::Cost;
@@ -9,6 +9,7 @@ use crate::last_layer::{Output, extremes};
 /// What [`Exact`](crate::Exact) minimises. An output [L, U] and its target [l, u] have two
 /// *deviations*, l − L and U − u, which are positive where the target is inside.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Objective {
     /// The inclusion loss (3.6). It lets some targets stick out a little.
@@ -27,7 +28,7 @@ pub enum Objective {
 impl Objective {
     pub(super) fn check(self) -> Result<(), Error> {
         let Self::Quantile { level } = self else { return Ok(()) };
-        Error::setting(0.0 < level && level < 1.0, "level", "above 0 and below 1", level)
+        Ok(Rule::Level.check("level", level)?)
     }
 
     /// The cost of a deviation over the output's scale, if the objective is a sum of such costs.

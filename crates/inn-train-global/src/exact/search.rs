@@ -2,12 +2,12 @@
 
 use nalgebra::DVector;
 
+use super::candidate::Candidate;
 use super::minimax::WorkingSet;
-use super::{Exact, Objective};
+use super::objective::Objective;
 use crate::Error;
 use crate::cost::Cost;
 use crate::design::{Design, Sign};
-use crate::enclose::{move_bias, shortfall};
 use crate::last_layer::{Ends, Output};
 use crate::solver::{Effort, Program};
 
@@ -15,38 +15,22 @@ use crate::solver::{Effort, Program};
 const GAP: f64 = 1e-8;
 /// The gap that counts as a proof. It leaves room for the last widening and for thin units.
 const PROOF_GAP: f64 = 1e-6;
-/// Room for rounding, as a share of the targets' scale. With it the final check passes at once.
-const MARGIN: f64 = 1e-10;
 /// The most times that a case with straddling units is linearised and solved.
 const LINEARISATIONS: usize = 4;
 /// A linearisation that gains less than this share of the loss is the last.
 const LEAST_GAIN: f64 = 1e-3;
 
-/// Weights, and how they fare.
-pub(super) struct Candidate {
-    pub(super) weights: Vec<Ends>,
-    pub(super) deviations: Vec<f64>,
-    /// The objective over the output's scale.
-    pub(super) value: f64,
-}
-
-impl Candidate {
-    pub(super) fn new(
-        output: &Output,
-        objective: Objective,
-        mut weights: Vec<Ends>,
-    ) -> Result<Self, Error> {
-        let deviations = output.deviations(&weights)?;
-        if objective == Objective::Minimax {
-            let amounts = shortfall(&deviations).map(|amount| amount + MARGIN * output.scale);
-            move_bias(&mut weights, amounts);
-        }
-        Ok(Self { weights, value: objective.value(output, &deviations), deviations })
-    }
+/// The fields of [`Exact`](crate::Exact), once checked.
+#[derive(Clone, Copy)]
+pub(super) struct Settings {
+    pub(super) objective: Objective,
+    pub(super) limit: f64,
+    pub(super) cases: usize,
+    pub(super) iterations: usize,
 }
 
 pub(super) struct Search<'a> {
-    settings: &'a Exact,
+    settings: Settings,
     output: &'a Output<'a>,
     best: Candidate,
     cases: Cases,
@@ -58,7 +42,7 @@ pub(super) struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub(super) fn new(settings: &'a Exact, output: &'a Output<'a>) -> Result<Self, Error> {
+    pub(super) fn new(settings: Settings, output: &'a Output<'a>) -> Result<Self, Error> {
         Ok(Self {
             settings,
             output,

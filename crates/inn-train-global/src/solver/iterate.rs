@@ -15,8 +15,8 @@ use std::iter::zip;
 
 use nalgebra::DVector;
 
-use super::Program;
 use super::algebra::{Factor, times, transposed_times};
+use super::program::Program;
 
 /// The least slack at the start, for data of order one.
 const START_SLACK: f64 = 0.1;

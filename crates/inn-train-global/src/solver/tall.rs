@@ -8,7 +8,7 @@
 use nalgebra::DVector;
 
 use super::algebra::transposed_times;
-use super::{Effort, Program, Solution};
+use super::program::{Effort, Program, Solution};
 
 /// Below this many times the size of a sample, all rows are solved at once.
 const FEW_SAMPLES: usize = 4;

@@ -68,10 +68,12 @@ impl Margin {
                 weight_decay: DECAY * (sample.len() as f64 / origins as f64).max(1.0),
                 least: if idle { USUAL_MARGIN } else { NEGLIGIBLE },
             };
-            Ok(trainer.train(&Dataset::from_points(
-                own,
-                DMatrix::from_iterator(sample.len(), 1, errors),
-            )?)?)
+            Ok(trainer
+                .train(&Dataset::from_points(
+                    own,
+                    DMatrix::from_iterator(sample.len(), 1, errors),
+                )?)?
+                .network)
         };
         Ok(Self { network: joined([train(0)?, train(1)?])?, growth, scales })
     }

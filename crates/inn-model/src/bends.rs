@@ -1,13 +1,6 @@
 //! First weights that already face the bends in the data.
-//!
-//! Nguyen-Widrow units point in random directions and are broad. If a target waves along one input,
-//! training takes hundreds of epochs to turn and sharpen them, or sees no slope to follow at all.
-//! So each input is first scored by how much of a linear fit's error a step function of it explains,
-//! and gets that share of the first layer's units, spread over its quantiles.
 
-use inn_model::{Architecture, Dataset, Network};
-
-use super::RegressionError;
+use crate::{Architecture, Dataset, Error, Network};
 
 /// The most of the units that are aligned with an input. The others catch interactions.
 const MAX_ALIGNED: f64 = 0.8;
@@ -15,18 +8,23 @@ const MAX_ALIGNED: f64 = 0.8;
 const SHARPNESS: f64 = 1.25;
 /// Where values repeat, places still count as this share of an even spacing apart.
 const MIN_SPACING: f64 = 0.1;
-/// A share of the errors that heavy tails alone do not reach.
-const PLAIN_SHARE: f64 = 0.2;
 /// Quantiles kept of each input.
 const QUANTILES: usize = 256;
 /// Random weights beside an aligned one, and into the outputs, shrink by this factor.
 const SHRINK: f64 = 0.1;
 
-/// What is known of each input of one training set.
-pub(super) struct Bends {
+/// Where a target bends along each input, for first weights that already face those bends.
+///
+/// If a target waves along one input, Nguyen and Widrow's broad units in random directions take
+/// hundreds of epochs to turn and sharpen. Here each input gets a share of the first layer's units,
+/// spread over its quantiles, by how much of a simpler fit's error a step function of it explains.
+/// Inputs should be scaled to about [−1, 1].
+#[derive(Clone, Debug)]
+pub struct Bends {
     inputs: Vec<Input>,
 }
 
+#[derive(Clone, Debug)]
 struct Input {
     /// The share of the squared error that this input alone explains.
     share: f64,
@@ -35,7 +33,11 @@ struct Input {
 
 impl Bends {
     /// The bends that a `fitted` network has left in its errors.
-    pub(super) fn find(data: &Dataset, fitted: &Network) -> Result<Self, RegressionError> {
+    ///
+    /// # Errors
+    /// [`Error::Size`] if the network does not fit the data.
+    pub fn find(data: &Dataset, fitted: &Network) -> Result<Self, Error> {
+        Error::check_size("the number of targets", fitted.outputs(), data.targets().ncols())?;
         let errors = fitted.predict(data.inputs())?.mid() - data.targets().mid();
         let (rows, total) = (data.len(), errors.norm_squared());
         let steps = (2 * rows).isqrt().min(QUANTILES);
@@ -57,23 +59,22 @@ impl Bends {
         Ok(Self { inputs: data.inputs().mid().as_slice().chunks(rows).map(study).collect() })
     }
 
-    /// Whether one input alone explains so much of the errors that more units must help.
-    pub(super) fn are_plain(&self) -> bool {
-        self.inputs.iter().any(|input| input.share > PLAIN_SHARE)
+    /// For each input, the share of the squared error that it alone explains, beyond chance.
+    pub fn shares(&self) -> impl Iterator<Item = f64> {
+        self.inputs.iter().map(|input| input.share)
     }
 
     /// A Nguyen-Widrow network for `data`, with some units of the first layer aligned.
-    pub(super) fn start(
-        &self,
-        shape: &Architecture,
-        data: &Dataset,
-        seed: u64,
-    ) -> Result<Network, RegressionError> {
+    ///
+    /// # Errors
+    /// [`Error::Size`] if the bends are those of other inputs; as [`Architecture::nguyen_widrow`].
+    pub fn start(&self, shape: &Architecture, data: &Dataset, seed: u64) -> Result<Network, Error> {
+        Error::check_size("the number of inputs", self.inputs.len(), data.inputs().ncols())?;
         let network = shape.nguyen_widrow(data, seed)?;
         let mut weights = network.parameters();
         let Some(&first_layer) = shape.hidden.first() else {
             // A linear model has no symmetry to break, and from zero it fits a constant exactly.
-            return Ok(network.with_parameters(&vec![0.0; weights.len()])?);
+            return network.with_parameters(&vec![0.0; weights.len()]);
         };
         let last_layer = weights.len() - network.last_layer().weights().lower().len();
         weights[last_layer..].iter_mut().for_each(|weight| *weight *= SHRINK);
@@ -91,7 +92,7 @@ impl Bends {
                 unit[self.inputs.len()] -= slope * centre;
             }
         }
-        Ok(network.with_parameters(&weights)?)
+        network.with_parameters(&weights)
     }
 }
 
