@@ -2,6 +2,7 @@
 
 use std::array::from_fn;
 
+use interval_core::AlignedBuffer;
 use pulp::{Arch, Simd, WithSimd};
 
 use crate::{Activation, Error, Layer, Network};
@@ -84,17 +85,19 @@ struct PackedLayer {
     units: usize,
     activation: Activation,
     /// Panel by panel, the weights from each input and then the biases. Spare places hold zero.
-    panels: Vec<[f64; PANEL]>,
+    panels: AlignedBuffer,
 }
 
 impl PackedLayer {
     fn new(layer: &Layer) -> Self {
         let (inputs, units, weights) = (layer.inputs(), layer.units(), layer.weights());
-        let weight = move |input, unit| weights.get(input, unit).map_or(0.0, |weight| weight.mid());
-        let panels = (0..units).step_by(PANEL).flat_map(|first| {
-            (0..=inputs).map(move |input| from_fn(|place| weight(input, first + place)))
-        });
-        Self { inputs, units, activation: layer.activation(), panels: panels.collect() }
+        let mut panels = AlignedBuffer::zeros((inputs + 1) * units.next_multiple_of(PANEL));
+        for unit in 0..units {
+            for (input, weight) in weights.column(unit).enumerate() {
+                panels[(unit / PANEL * (inputs + 1) + input) * PANEL + unit % PANEL] = weight.mid();
+            }
+        }
+        Self { inputs, units, activation: layer.activation(), panels }
     }
 
     fn forward(&self, inputs: &[f64], outputs: &mut Vec<f64>) {
@@ -148,7 +151,7 @@ impl Sums<'_> {
         unit: usize,
     ) {
         let PackedLayer { inputs, units, ref panels, .. } = *self.layer;
-        let panel = &panels[unit / PANEL * (inputs + 1)..][..inputs + 1];
+        let panel = &panels.as_chunks::<PANEL>().0[unit / PANEL * (inputs + 1)..][..inputs + 1];
         let vectors = |input: usize| &S::as_simd_f64s(&panel[input][unit % PANEL..]).0[..C];
         let samples: [_; R] = from_fn(|row| &self.inputs[(first + row) * inputs..][..inputs]);
         let mut sums: [[_; C]; R] = [from_fn(|column| vectors(inputs)[column]); R];

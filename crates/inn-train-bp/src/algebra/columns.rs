@@ -3,15 +3,13 @@
 use std::ops::Range;
 
 use faer::{MatMut, MatRef};
+use interval_core::AlignedBuffer;
 
-/// Numbers in a cache line, and in the widest vector.
-const LINE: usize = 8;
+const LINE: usize = AlignedBuffer::LINE;
 
 /// Columns of equal length, one after another, each padded to whole cache lines.
 pub(crate) struct Columns {
-    storage: Vec<f64>,
-    /// Where the first cache line begins in `storage`.
-    start: usize,
+    storage: AlignedBuffer,
     height: usize,
     count: usize,
 }
@@ -20,9 +18,7 @@ impl Columns {
     /// `count` columns of zeros, each with room for `rows` numbers.
     pub(crate) fn zeros(rows: usize, count: usize) -> Self {
         let height = rows.next_multiple_of(LINE);
-        let storage = vec![0.0; height * count + LINE];
-        let start = storage.as_ptr().align_offset(LINE * size_of::<f64>()).min(LINE);
-        Self { storage, start, height, count }
+        Self { storage: AlignedBuffer::zeros(height * count), height, count }
     }
 
     /// The length of a column, padding included.
@@ -49,22 +45,22 @@ impl Columns {
     /// The first `count` columns.
     #[inline(always)]
     pub(crate) fn first(&self, count: usize) -> &[f64] {
-        &self.storage[self.start..][..count * self.height]
+        &self.storage[..count * self.height]
     }
 
     #[inline(always)]
     pub(crate) fn first_mut(&mut self, count: usize) -> &mut [f64] {
-        &mut self.storage[self.start..][..count * self.height]
+        &mut self.storage[..count * self.height]
     }
 
     #[inline(always)]
     pub(crate) fn column(&self, index: usize) -> &[f64] {
-        &self.storage[self.start + index * self.height..][..self.height]
+        &self.storage[index * self.height..][..self.height]
     }
 
     #[inline(always)]
     pub(crate) fn column_mut(&mut self, index: usize) -> &mut [f64] {
-        &mut self.storage[self.start + index * self.height..][..self.height]
+        &mut self.storage[index * self.height..][..self.height]
     }
 
     /// Fills the top of `columns` from `rows`, which lie one after another.
