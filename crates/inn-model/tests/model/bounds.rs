@@ -56,6 +56,6 @@ fn bad_boxes_and_settings_are_refused() {
     );
     assert_eq!(
         refused(&[Interval::UNIT], f64::NAN),
-        "the tolerance must be positive and finite, but is NaN"
+        "the tolerance must be finite and above 0, but is NaN"
     );
 }

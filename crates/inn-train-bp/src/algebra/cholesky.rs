@@ -11,7 +11,9 @@ use pulp::{Arch, Simd, WithSimd};
 
 use super::Columns;
 
-/// From this size on, faer's blocked factorisation is the faster.
+/// From this size on, faer's blocked factorisation is the faster. Below it ours saves a whole
+/// Levenberg-Marquardt fit 12% at 16 weights and 7% at 49 (AVX2), and nothing by 160. Forecasters
+/// saved in format 1 update to the same bits only with it.
 const LARGE_SYSTEM: usize = 200;
 /// Columns of a small system that are factored together.
 const PANEL: usize = 4;

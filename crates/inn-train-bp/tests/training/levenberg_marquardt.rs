@@ -42,8 +42,10 @@ fn bayesian_regularization_counts_its_epochs_through_and_does_not_overfit() {
     let trained =
         inn_train_bp::BayesianRegularization::default().train_with(&start, &data, watch).unwrap();
     assert!(epochs.len() > 10 && epochs.into_iter().eq(1..=trained.report.epochs));
-    let errors = trained.network.predict(data.inputs()).unwrap().mid() - truth;
-    assert!(errors.norm() < 0.7 * noise.norm(), "{}", errors.norm() / noise.norm());
+    let plain = LevenbergMarquardt::default().train(&start, &data).unwrap();
+    let [regularized, plain] = [trained, plain]
+        .map(|trained| (trained.network.predict(data.inputs()).unwrap().mid() - &truth).norm());
+    assert!(regularized < 0.8 * plain, "{regularized} against {plain}");
 }
 
 #[test]
