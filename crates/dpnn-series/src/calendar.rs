@@ -5,9 +5,11 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    SeriesError, Time,
-    months::Months,
-    time::{DAY, HOUR, Kind, MAX_TICKS, MINUTE, SECOND, WEEK},
+    error::SeriesError,
+    months::{HalfMonths, Months},
+    parts::{Grid, Kind},
+    steps::Steps,
+    time::{DAY, HOUR, MINUTE, SECOND, Time, WEEK},
     week::Week,
 };
 
@@ -16,7 +18,7 @@ const DAYS_PER_YEAR: f64 = 365.2425;
 /// The spacing of a series: numbered slots, one for each row that is due.
 ///
 /// It knows even steps from a millisecond up, weekly patterns such as working days and trading
-/// hours, and months, quarters and years. It knows no holidays: they are slots with no row.
+/// hours, and half months, months, quarters and years. It knows no holidays: they are slots with no row.
 ///
 /// ```
 /// use dpnn_series::{Calendar, Time};
@@ -30,26 +32,19 @@ const DAYS_PER_YEAR: f64 = 365.2425;
 /// # Ok::<(), dpnn_series::SeriesError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(into = "(Kind, Grid)", try_from = "(Kind, Grid)")]
+#[serde(into = "Parts", try_from = "Parts")]
 pub struct Calendar {
     pub(crate) kind: Kind,
-    pub(crate) grid: Grid,
+    pub(crate) slots: Slots,
 }
 
-/// The order of the variants and of their fields is part of the model format.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Grid {
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Slots {
     Even(Steps),
     /// Those of the steps that are open in a week.
     Weekly(Steps, Week),
     Months(Months),
-}
-
-/// Cell `i` is at `phase + i * step` ticks.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Steps {
-    pub(crate) step: i64,
-    pub(crate) phase: i64,
+    HalfMonths(HalfMonths),
 }
 
 impl Calendar {
@@ -62,25 +57,35 @@ impl Calendar {
         if time.is_number() != (self.kind == Kind::Number) {
             return Err(SeriesError::OtherCalendar { time, calendar: self.to_string() });
         }
-        let position = self.position(time) + 1;
-        let ticks = match &self.grid {
-            Grid::Even(steps) => steps.ticks(position),
-            Grid::Weekly(steps, week) => steps.ticks(week.cell(position)),
-            Grid::Months(months) => months.ticks(position).ok_or(SeriesError::OutOfRange)?,
+        self.time_at(self.position(time) + 1)
+    }
+
+    /// The time of the slot at `position`.
+    ///
+    /// # Errors
+    /// If it lies outside the years 0 to 9999.
+    pub fn time_at(&self, position: i64) -> Result<Time, SeriesError> {
+        let ticks = match &self.slots {
+            Slots::Even(steps) => steps.ticks(position),
+            Slots::Weekly(steps, week) => week.cell(position).and_then(|cell| steps.ticks(cell)),
+            Slots::Months(months) => months.ticks(position),
+            Slots::HalfMonths(halves) => halves.ticks(position),
         };
-        Time::try_from((self.kind, ticks))
+        Time::from_parts(self.kind, ticks.ok_or(SeriesError::OutOfRange)?)
     }
 
     /// The number of the slot that `time` falls on, which may be negative.
     ///
     /// [`next`](Self::next) adds exactly 1, and a skipped row leaves a hole. A time between slots
     /// takes the nearest, and one in a weekly break (a Sunday among working days) the slot before
-    /// the break. So positions never fall as time rises, but two rows can share one.
+    /// the break. So positions never fall as time rises, but two rows can share one. The
+    /// second pass of an hour shares the last slot of the first, so habits keep to the clock.
     pub fn position(&self, time: Time) -> i64 {
-        match &self.grid {
-            Grid::Even(steps) => steps.nearest(time.ticks),
-            Grid::Weekly(steps, week) => week.position(steps.nearest(time.ticks)),
-            Grid::Months(months) => months.position(time),
+        match &self.slots {
+            Slots::Even(steps) => steps.cell(time),
+            Slots::Weekly(steps, week) => week.position(steps.cell(time)),
+            Slots::Months(months) => months.position(time),
+            Slots::HalfMonths(halves) => halves.position(time),
         }
     }
 
@@ -88,11 +93,12 @@ impl Calendar {
     /// (24 and 168 if hourly, 5 for working days), or the year if it is counted in months.
     pub fn cycles(&self) -> Vec<usize> {
         let within = |period: i64, step: i64| if period % step == 0 { period / step } else { 0 };
-        let mut cycles = match &self.grid {
+        let mut cycles = match &self.slots {
             _ if self.kind == Kind::Number => Vec::new(),
-            Grid::Even(steps) => vec![within(DAY, steps.step), within(WEEK, steps.step)],
-            Grid::Weekly(_, week) => vec![week.slots_per_day().unwrap_or(0), week.slots()],
-            Grid::Months(months) => vec![within(12, months.step())],
+            Slots::Even(steps) => vec![within(DAY, steps.step), within(WEEK, steps.step)],
+            Slots::Weekly(_, week) => vec![week.slots_per_day().unwrap_or(0), week.slots()],
+            Slots::Months(months) => vec![within(12, months.step)],
+            Slots::HalfMonths(_) => vec![2, 24],
         };
         cycles.dedup();
         cycles.into_iter().filter(|&slots| slots > 1).map(|slots| slots as usize).collect()
@@ -100,66 +106,106 @@ impl Calendar {
 
     /// The mean number of slots in a year, unless the rows are only numbered.
     pub fn slots_per_year(&self) -> Option<f64> {
-        (self.kind != Kind::Number).then(|| match &self.grid {
-            Grid::Even(steps) => DAYS_PER_YEAR * DAY as f64 / steps.step as f64,
-            Grid::Weekly(_, week) => DAYS_PER_YEAR / 7.0 * week.slots() as f64,
-            Grid::Months(months) => 12.0 / months.step() as f64,
+        (self.kind != Kind::Number).then(|| match &self.slots {
+            Slots::Even(steps) => DAYS_PER_YEAR * DAY as f64 / steps.step as f64,
+            Slots::Weekly(_, week) => DAYS_PER_YEAR / 7.0 * week.slots() as f64,
+            Slots::Months(months) => 12.0 / months.step as f64,
+            Slots::HalfMonths(_) => 24.0,
         })
     }
+
+    /// The calendar with these [parts](crate::parts).
+    ///
+    /// # Errors
+    /// If they break a rule of their grid, or do not suit times of this kind.
+    pub fn from_parts(kind: Kind, grid: Grid) -> Result<Self, SeriesError> {
+        let slots = match grid {
+            Grid::Even { step, phase } => Slots::Even(Steps { step, phase }),
+            Grid::Weekly { step, phase, open } => Slots::Weekly(
+                Steps { step, phase },
+                Week::new(&open).ok_or(SeriesError::StoredCalendar)?,
+            ),
+            Grid::Months { step, phase, day, clock } => {
+                Slots::Months(Months { step, phase, day, clock })
+            }
+            Grid::TwiceAMonth { days, clock } => Slots::HalfMonths(HalfMonths { days, clock }),
+        };
+        if slots.is_valid(kind) {
+            Ok(Self { kind, slots })
+        } else {
+            Err(SeriesError::StoredCalendar)
+        }
+    }
+
+    /// The kind of its times and its grid, from which [`from_parts`](Self::from_parts) rebuilds it.
+    pub fn to_parts(&self) -> (Kind, Grid) {
+        let grid = match self.slots {
+            Slots::Even(Steps { step, phase }) => Grid::Even { step, phase },
+            Slots::Weekly(Steps { step, phase }, ref week) => {
+                Grid::Weekly { step, phase, open: week.flags() }
+            }
+            Slots::Months(Months { step, phase, day, clock }) => {
+                Grid::Months { step, phase, day, clock }
+            }
+            Slots::HalfMonths(HalfMonths { days, clock }) => Grid::TwiceAMonth { days, clock },
+        };
+        (self.kind, grid)
+    }
 }
 
-impl Steps {
-    pub(crate) fn nearest(self, ticks: i64) -> i64 {
-        (ticks - self.phase + self.step / 2).div_euclid(self.step)
-    }
-
-    fn ticks(self, cell: i64) -> i64 {
-        self.phase + cell * self.step
-    }
-
-    fn is_valid(self, kind: Kind) -> bool {
-        (1..=2 * MAX_TICKS).contains(&self.step)
-            && (0..self.step).contains(&self.phase)
-            && (kind != Kind::Date || (self.step % DAY == 0 && self.phase % DAY == 0))
-    }
-}
-
-impl TryFrom<(Kind, Grid)> for Calendar {
-    type Error = SeriesError;
-
-    fn try_from((kind, grid): (Kind, Grid)) -> Result<Self, SeriesError> {
-        let valid = match &grid {
-            Grid::Even(steps) => steps.is_valid(kind),
+impl Slots {
+    pub(crate) fn is_valid(&self, kind: Kind) -> bool {
+        match self {
+            _ if kind == Kind::Repeated => false,
+            Self::Even(steps) => steps.is_valid(kind),
             _ if kind == Kind::Number => false,
-            Grid::Weekly(steps, week) => {
+            Self::Weekly(steps, week) => {
                 steps.is_valid(kind) && steps.step.checked_mul(week.cells()) == Some(WEEK)
             }
-            Grid::Months(months) => months.is_valid(kind),
-        };
-        if valid { Ok(Self { kind, grid }) } else { Err(SeriesError::StoredCalendar) }
+            Self::Months(months) => months.is_valid(kind),
+            Self::HalfMonths(halves) => halves.is_valid(kind),
+        }
     }
 }
 
-impl From<Calendar> for (Kind, Grid) {
+/// A calendar as serde sees it.
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Calendar")]
+struct Parts {
+    kind: Kind,
+    grid: Grid,
+}
+
+impl TryFrom<Parts> for Calendar {
+    type Error = SeriesError;
+
+    fn try_from(parts: Parts) -> Result<Self, SeriesError> {
+        Self::from_parts(parts.kind, parts.grid)
+    }
+}
+
+impl From<Calendar> for Parts {
     fn from(calendar: Calendar) -> Self {
-        (calendar.kind, calendar.grid)
+        let (kind, grid) = calendar.to_parts();
+        Self { kind, grid }
     }
 }
 
 impl fmt::Display for Calendar {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&match &self.grid {
-            Grid::Even(Steps { step, .. }) if self.kind == Kind::Number => match step {
+        f.pad(&match &self.slots {
+            Slots::Even(Steps { step, .. }) if self.kind == Kind::Number => match step {
                 1 => "numbered".to_owned(),
                 _ => format!("numbered in steps of {step}"),
             },
-            Grid::Even(steps) => spacing(steps.step),
-            Grid::Weekly(_, week) if week.is_working_days() => "working days".to_owned(),
-            Grid::Weekly(Steps { step: DAY, .. }, week) => format!("{} days a week", week.slots()),
-            Grid::Weekly(steps, week) => {
+            Slots::Even(steps) => spacing(steps.step),
+            Slots::Weekly(_, week) if week.is_working_days() => "working days".to_owned(),
+            Slots::Weekly(Steps { step: DAY, .. }, week) => format!("{} days a week", week.slots()),
+            Slots::Weekly(steps, week) => {
                 format!("{}, {} times a week", spacing(steps.step), week.slots())
             }
-            Grid::Months(months) => match months.step() {
+            Slots::HalfMonths(_) => "twice a month".to_owned(),
+            Slots::Months(months) => match months.step {
                 1 => "monthly".to_owned(),
                 3 => "quarterly".to_owned(),
                 12 => "yearly".to_owned(),

@@ -2,7 +2,7 @@
 
 use interval_core::Interval;
 
-use crate::Time;
+use crate::time::Time;
 
 /// Why a series, a time or a calendar cannot be built. Rows count from 1.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -36,6 +36,12 @@ pub enum SeriesError {
     /// Two covariates have one name.
     #[error("covariate {name:?} is given twice")]
     CovariateTwice { name: String },
+    /// New rows lack something that the series has.
+    #[error("the series has {what}, but the new rows do not")]
+    Lacking { what: String },
+    /// A row has another number of covariates than its series.
+    #[error("the row has {values} {kind} covariates, but the series has {covariates}")]
+    RowCovariates { kind: &'static str, values: usize, covariates: usize },
     /// Text is not a time.
     #[error("{text:?} is neither a whole number nor an ISO 8601 date such as 2024-03-01T09:30:00")]
     NotATime { text: String },

@@ -1,10 +1,12 @@
 //! Finding the calendar of a series from its times.
 
 use crate::{
-    Calendar, Time,
-    calendar::{Grid, Steps},
-    months::Months,
-    time::{DAY, HOUR, Kind, MINUTE, SECOND, WEEK},
+    calendar::{Calendar, Slots},
+    months::{HalfMonths, Months},
+    parts::Kind,
+    statistics::{common_step, gaps, gcd, most_common},
+    steps::Steps,
+    time::{DAY, HOUR, MINUTE, SECOND, Time, WEEK},
     week::{MAX_CELLS, Week},
 };
 
@@ -12,6 +14,8 @@ use crate::{
 const STEP_ROWS: usize = 512;
 /// The phase is found from this many, so that it follows a change of clocks.
 const PHASE_ROWS: usize = 9;
+/// The day of the month is found from this many.
+const MONTH_ROWS: usize = 64;
 /// A weekly pattern is found from this many of the newest weeks.
 const PATTERN_WEEKS: i64 = 26;
 
@@ -21,48 +25,89 @@ impl Calendar {
     /// The times should rise, as those of a [`Series`](crate::Series) do. Irregular ones get an
     /// even calendar with their median step. The cost does not grow with the length of the series.
     pub fn infer(times: &[Time]) -> Self {
-        let recent = newest(times, STEP_ROWS);
-        let kind = recent.iter().map(|time| time.kind).max().unwrap_or(Kind::Number);
-        let fallback = || {
-            let step = match kind {
-                Kind::Number => 1,
-                Kind::Date => DAY,
-                Kind::DateTime => HOUR,
-            };
-            Grid::Even(steps(recent, step))
+        let kind = kind(newest(times, STEP_ROWS));
+        Self::or_plain(times, kind, usual_slots(times, kind))
+    }
+
+    /// The widest even or monthly calendar that has a slot for each of `times`, which rise.
+    ///
+    /// It suits rows that are present only when something happened: sales on some Saturdays and
+    /// Sundays give a daily calendar, where [`infer`](Self::infer) finds two days a week.
+    pub fn covering(times: &[Time]) -> Self {
+        let kind = kind(times);
+        let differences = times.windows(2).map(|pair| (pair[1].ticks - pair[0].ticks).abs());
+        let step = differences.fold(0, gcd);
+        let even = || (step > 0).then(|| Slots::Even(steps(times, step)));
+        let monthly = || {
+            let halves = || HalfMonths::infer(times).filter(|found| found.1 == 1.0);
+            let months = Months::covering(times).map(Slots::Months);
+            // Two or three days can fall on a month's halves by chance.
+            months.or_else(|| halves().filter(|_| times.len() > 4).map(|h| Slots::HalfMonths(h.0)))
         };
-        let found = grid(times, kind).and_then(|grid| Self::try_from((kind, grid)).ok());
-        found.unwrap_or_else(|| Self { kind, grid: fallback() })
+        let may_be_monthly = kind != Kind::Number && step > 0 && step % DAY == 0;
+        Self::or_plain(times, kind, may_be_monthly.then(monthly).flatten().or_else(even))
+    }
+
+    /// The calendar with these slots, or failing that with one for each number, day or hour.
+    fn or_plain(times: &[Time], kind: Kind, slots: Option<Slots>) -> Self {
+        let step = match kind {
+            Kind::Number => 1,
+            Kind::Date => DAY,
+            Kind::DateTime | Kind::Repeated => HOUR,
+        };
+        let slots = slots.filter(|slots| slots.is_valid(kind));
+        Self { kind, slots: slots.unwrap_or_else(|| Slots::Even(steps(times, step))) }
     }
 }
 
-fn grid(times: &[Time], kind: Kind) -> Option<Grid> {
+fn kind(times: &[Time]) -> Kind {
+    times.iter().map(|time| time.kind).max().unwrap_or(Kind::Number).min(Kind::DateTime)
+}
+
+fn usual_slots(times: &[Time], kind: Kind) -> Option<Slots> {
     let recent = newest(times, STEP_ROWS);
     let gaps = gaps(&recent.iter().map(|time| time.ticks).collect::<Vec<_>>());
     let usual = *gaps.get(gaps.len().checked_sub(1)? / 2)?;
     if kind == Kind::Number {
-        return Some(Grid::Even(steps(recent, common_step(&gaps).unwrap_or(usual))));
+        return Some(Slots::Even(steps(recent, common_step(&gaps).unwrap_or(usual))));
     }
-    if usual >= 28 * DAY {
-        let (months, on_the_day) = Months::infer(recent)?;
-        let whole_steps = gaps.iter().filter(|&gap| gap % usual == 0).count();
-        // Every four weeks, or every 30 days, drifts through the month.
-        if on_the_day > 0.6 || 10 * whole_steps < 9 * gaps.len() {
-            return Some(Grid::Months(months));
-        }
+    if let Some(slots) = monthly_slots(newest(times, MONTH_ROWS), &gaps, usual) {
+        return Some(slots);
     }
     let step = common_step(&gaps).filter(|&step| is_on_steps(&gaps, step));
     let step = step.unwrap_or_else(|| round_step(usual, kind));
     let fine = steps(recent, step);
     let is_mostly_filled = |week: &Week| week.slots() <= 3 * WEEK / 2 / usual;
     Some(match pattern(times, fine).filter(is_mostly_filled) {
-        Some(week) => Grid::Weekly(fine, week),
+        Some(week) => Slots::Weekly(fine, week),
         // Gaps of 6, 7 and 8 days are a rough week, not days of which most are missing.
         None if gaps[gaps.len() / 10] > 2 * step => {
-            Grid::Even(steps(recent, round_step(usual, kind)))
+            Slots::Even(steps(recent, round_step(usual, kind)))
         }
-        None => Grid::Even(fine),
+        None => Slots::Even(fine),
     })
+}
+
+/// The slots, if rows whose `usual` gap is half a month or more keep to days of the month.
+fn monthly_slots(times: &[Time], gaps: &[i64], usual: i64) -> Option<Slots> {
+    /// Weekends move up to two rows in seven off their day.
+    const MOSTLY: f64 = 0.6;
+    // Every two or four weeks, or every 30 days, drifts through the month.
+    let is_even = || 10 * gaps.iter().filter(|&gap| gap % usual == 0).count() >= 9 * gaps.len();
+    match usual / DAY {
+        28.. => {
+            let (months, on_the_day) = Months::infer(times)?;
+            let is_constant = gaps.first() == gaps.last();
+            let keeps_its_day = on_the_day == 1.0 || on_the_day > MOSTLY && !is_constant;
+            (keeps_its_day || !is_even()).then_some(Slots::Months(months))
+        }
+        12..=19 if usual % WEEK != 0 || !is_even() => {
+            let (halves, on_the_days) = HalfMonths::infer(times)?;
+            (on_the_days > MOSTLY && (on_the_days == 1.0 || !is_even()))
+                .then_some(Slots::HalfMonths(halves))
+        }
+        _ => None,
+    }
 }
 
 /// Whether `step` is the true spacing, not just the resolution of a clock that wavers.
@@ -94,39 +139,13 @@ fn pattern(times: &[Time], steps: Steps) -> Option<Week> {
         return None;
     }
     let times = newest(times, (PATTERN_WEEKS * 7 * per_day) as usize);
-    let cells: Vec<i64> = times.iter().map(|time| steps.nearest(time.ticks)).collect();
+    if times.windows(2).all(|pair| pair[1].ticks - pair[0].ticks == steps.step) {
+        return None;
+    }
+    let cells: Vec<i64> = times.iter().map(|time| steps.cell(*time)).collect();
     Week::infer(&cells, per_day)
 }
 
 fn newest(times: &[Time], rows: usize) -> &[Time] {
     &times[times.len().saturating_sub(rows)..]
-}
-
-/// The positive differences between neighbours, sorted.
-pub(crate) fn gaps(values: &[i64]) -> Vec<i64> {
-    let mut gaps: Vec<i64> =
-        values.windows(2).map(|pair| pair[1] - pair[0]).filter(|&gap| gap > 0).collect();
-    gaps.sort_unstable();
-    gaps
-}
-
-/// The greatest common divisor of the sorted gaps that each make up over a tenth of them.
-pub(crate) fn common_step(gaps: &[i64]) -> Option<i64> {
-    fn gcd(a: i64, b: i64) -> i64 {
-        if b == 0 { a } else { gcd(b, a % b) }
-    }
-    gaps.chunk_by(i64::eq).filter(|run| 10 * run.len() > gaps.len()).map(|run| run[0]).reduce(gcd)
-}
-
-/// The value that occurs most often, and of several the least.
-pub(crate) fn most_common(values: impl Iterator<Item = i64>) -> Option<i64> {
-    let mut values: Vec<i64> = values.collect();
-    values.sort_unstable();
-    values.chunk_by(i64::eq).rev().max_by_key(|run| run.len()).map(|run| run[0])
-}
-
-/// The middle one of `values`, or 0 if there are none.
-pub(crate) fn median(mut values: Vec<i64>) -> i64 {
-    let middle = values.len() / 2;
-    if values.is_empty() { 0 } else { *values.select_nth_unstable(middle).1 }
 }

@@ -1,8 +1,11 @@
 //! Series of ranges.
 
-use interval_core::Interval;
+use std::ops::Range;
 
-use crate::{SeriesError, Time};
+use interval_core::Interval;
+use serde::{Deserialize, Serialize};
+
+use crate::{error::SeriesError, time::Time};
 
 /// Finite ranges at strictly rising times, with any covariates.
 ///
@@ -17,17 +20,19 @@ use crate::{SeriesError, Time};
 /// assert_eq!(series.len(), 2);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Unchecked")]
 pub struct Series {
-    times: Vec<Time>,
-    ranges: Vec<Interval>,
-    last: Option<Vec<f64>>,
-    past: Vec<Covariate>,
-    known: Vec<Covariate>,
+    pub(crate) times: Vec<Time>,
+    pub(crate) ranges: Vec<Interval>,
+    pub(crate) last: Option<Vec<f64>>,
+    pub(crate) past: Vec<Covariate>,
+    pub(crate) known: Vec<Covariate>,
+    pub(crate) ahead: Vec<Time>,
 }
 
 /// A named column of numbers beside a series.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Covariate {
     /// Its name, unique within the series.
     pub name: String,
@@ -36,7 +41,7 @@ pub struct Covariate {
 }
 
 /// One row of a series.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Row {
     /// When it was observed.
     pub time: Time,
@@ -58,20 +63,18 @@ impl Series {
         if times.len() != ranges.len() {
             return Err(SeriesError::Lengths { times: times.len(), ranges: ranges.len() });
         }
-        let is_finite = |range: &Interval| range.lower().is_finite() && range.upper().is_finite();
-        if let Some(index) = ranges.iter().position(|range| !is_finite(range)) {
-            return Err(SeriesError::Unbounded { row: index + 1, range: ranges[index] });
+        for (row, &range) in (1..).zip(&ranges) {
+            check_range(row, range)?;
         }
-        for (index, pair) in times.windows(2).enumerate() {
-            let (row, previous, time) = (index + 2, pair[0], pair[1]);
-            if previous.is_number() != time.is_number() {
-                return Err(SeriesError::MixedTimes { row, time, previous });
-            }
-            if previous >= time {
-                return Err(SeriesError::NotRising { row, time, previous });
-            }
-        }
-        Ok(Self { times, ranges, last: None, past: Vec::new(), known: Vec::new() })
+        check_rising(1, times.iter().copied())?;
+        Ok(Self {
+            times,
+            ranges,
+            last: None,
+            past: Vec::new(),
+            known: Vec::new(),
+            ahead: Vec::new(),
+        })
     }
 
     /// A series with no dates: its rows are numbered from 1.
@@ -112,7 +115,7 @@ impl Series {
     }
 
     /// Adds a covariate that is also known ahead. Values past [`len`](Self::len) belong to the
-    /// following steps.
+    /// dates [`ahead`](Self::ahead), and beyond those to the following steps.
     ///
     /// # Errors
     /// If there are fewer values than rows, one is not finite, or the name is taken.
@@ -122,6 +125,16 @@ impl Series {
         values: Vec<f64>,
     ) -> Result<Self, SeriesError> {
         self.known.push(self.covariate(name.into(), values, usize::MAX)?);
+        Ok(self)
+    }
+
+    /// Lists the dates that come after the last row, in place of those that the calendar gives.
+    ///
+    /// # Errors
+    /// Unless they rise strictly from the last row on, and are of its kind.
+    pub fn with_ahead(mut self, times: Vec<Time>) -> Result<Self, SeriesError> {
+        check_rising(self.len().max(1), self.times.last().into_iter().chain(&times).copied())?;
+        self.ahead = times;
         Ok(self)
     }
 
@@ -184,19 +197,45 @@ impl Series {
         &self.known
     }
 
+    /// The dates that are listed after the last row. Most series have none.
+    pub fn ahead(&self) -> &[Time] {
+        &self.ahead
+    }
+
+    /// Whether it is a series of single values: every low is its own high.
+    pub fn is_single(&self) -> bool {
+        self.ranges.iter().all(|range| range.lower() == range.upper())
+    }
+
     /// The first `rows` rows, or all if there are fewer. Known covariates keep their later values.
+    #[must_use]
     pub fn head(&self, rows: usize) -> Self {
-        let rows = rows.min(self.len());
-        let cut = |covariate: &Covariate| Covariate {
+        self.slice(0..rows)
+    }
+
+    /// The last `rows` rows, or all if there are fewer, with all that is listed ahead.
+    #[must_use]
+    pub fn tail(&self, rows: usize) -> Self {
+        self.slice(self.len().saturating_sub(rows)..self.len())
+    }
+
+    /// Those of `rows` that there are. Known covariates keep their later values, and the dates
+    /// ahead stay if the last row does.
+    #[must_use]
+    pub fn slice(&self, rows: Range<usize>) -> Self {
+        let end = rows.end.min(self.len());
+        let start = rows.start.min(end);
+        let cut = |covariate: &Covariate, end: usize| Covariate {
             name: covariate.name.clone(),
-            values: covariate.values[..rows].to_vec(),
+            values: covariate.values[start..end].to_vec(),
         };
         Self {
-            times: self.times[..rows].to_vec(),
-            ranges: self.ranges[..rows].to_vec(),
-            last: self.last.as_ref().map(|last| last[..rows].to_vec()),
-            past: self.past.iter().map(cut).collect(),
-            known: self.known.clone(),
+            times: self.times[start..end].to_vec(),
+            ranges: self.ranges[start..end].to_vec(),
+            last: self.last.as_ref().map(|last| last[start..end].to_vec()),
+            past: self.past.iter().map(|past| cut(past, end)).collect(),
+            known: self.known.iter().map(|known| cut(known, known.values.len())).collect(),
+            ahead: if end == self.len() { self.ahead.clone() } else { Vec::new() },
         }
     }
 
@@ -211,5 +250,60 @@ impl Series {
             past: values(&self.past),
             known: values(&self.known),
         })
+    }
+}
+
+pub(crate) fn check_range(row: usize, range: Interval) -> Result<(), SeriesError> {
+    let is_finite = range.lower().is_finite() && range.upper().is_finite();
+    if is_finite { Ok(()) } else { Err(SeriesError::Unbounded { row, range }) }
+}
+
+/// Checks that `times`, of which the first is in the row `first`, rise and are of one kind.
+pub(crate) fn check_rising(
+    first: usize,
+    times: impl Iterator<Item = Time> + Clone,
+) -> Result<(), SeriesError> {
+    for (row, (previous, time)) in (first + 1..).zip(times.clone().zip(times.skip(1))) {
+        if previous.is_number() != time.is_number() {
+            return Err(SeriesError::MixedTimes { row, time, previous });
+        }
+        if previous >= time {
+            return Err(SeriesError::NotRising { row, time, previous });
+        }
+    }
+    Ok(())
+}
+
+/// A series as serde reads it.
+#[derive(Deserialize)]
+#[serde(rename = "Series")]
+struct Unchecked {
+    times: Vec<Time>,
+    ranges: Vec<Interval>,
+    #[serde(default)]
+    last: Option<Vec<f64>>,
+    #[serde(default)]
+    past: Vec<Covariate>,
+    #[serde(default)]
+    known: Vec<Covariate>,
+    #[serde(default)]
+    ahead: Vec<Time>,
+}
+
+impl TryFrom<Unchecked> for Series {
+    type Error = SeriesError;
+
+    fn try_from(fields: Unchecked) -> Result<Self, SeriesError> {
+        let mut series = Self::new(fields.times, fields.ranges)?.with_ahead(fields.ahead)?;
+        if let Some(last) = fields.last {
+            series = series.with_last(last)?;
+        }
+        for Covariate { name, values } in fields.past {
+            series = series.with_past(name, values)?;
+        }
+        for Covariate { name, values } in fields.known {
+            series = series.with_known(name, values)?;
+        }
+        Ok(series)
     }
 }

@@ -89,6 +89,108 @@ fn months_quarters_and_years() {
 }
 
 #[test]
+fn twice_a_month() {
+    let name = "twice a month";
+    check(&times("2021-11-15 2021-12-01 2021-12-15"), name, &[2, 24], "2022-01-01");
+    check(&times("2024-01-15 2024-01-31 2024-02-15"), name, &[2, 24], "2024-02-29");
+    check(&times("2024-04-01 2024-04-16 2024-05-01"), name, &[2, 24], "2024-05-16");
+    let paydays = "2024-05-15 2024-05-31 2024-06-14 2024-06-28 2024-07-15 2024-07-31 2024-08-15";
+    check(&times(paydays), name, &[2, 24], "2024-08-31");
+    check(&times("2023-02-01 2023-02-15 2023-03-01"), "every 2 weeks", &[], "2023-03-15");
+}
+
+#[test]
+fn three_rows_are_enough() {
+    let spans = [1.day(), 1.week(), 2.weeks(), 4.weeks(), 1.month(), 3.months(), 1.year()];
+    for (start, span) in (1..=28).flat_map(|day| spans.map(|span| (day, span))) {
+        for month in 1..=12 {
+            let all = every(&date(2023, month, start).to_string(), span, 8, |_, _| true);
+            for rows in 3..8 {
+                let next = Calendar::infer(&all[..rows]).next(all[rows - 1]).unwrap();
+                // A few rows can also be the first or last working days of their months.
+                let is_open = matches!(start, 1..=3 | 26..) && rows < 5 && span.get_weeks() == 4;
+                assert!(next == all[rows] || is_open, "{:?} gives {next}", &all[..rows]);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_covering_calendar_has_a_slot_for_every_row() {
+    let name = |texts| Calendar::covering(&times(texts)).to_string();
+    assert_eq!(name("2024-03-02 2024-03-09 2024-03-10 2024-03-16 2024-03-30"), "daily");
+    assert_eq!(name("2024-03-02 2024-03-16 2024-04-06"), "weekly");
+    assert_eq!(name("2024-01-31 2024-04-30 2024-06-30"), "monthly");
+    assert_eq!(name("2 8 12"), "numbered in steps of 2");
+}
+
+#[test]
+fn the_repeated_hour_leaves_later_rows_in_their_slots() {
+    for minutes in [15, 60] {
+        let first =
+            every("2024-10-27T00:00", minutes.minutes(), 300 / minutes as usize, |_, _| true);
+        let hour = first.iter().filter(|time| time.to_date_time().unwrap().hour() == 2);
+        let mut all: Vec<Time> = hour.map(|time| time.repeated()).chain(first.clone()).collect();
+        all.sort_unstable();
+        assert!(Series::new(all.clone(), vec![Interval::ZERO; all.len()]).is_ok());
+        let calendar = Calendar::infer(&all);
+        assert_eq!(calendar, Calendar::infer(&first));
+        assert!(all.is_sorted_by_key(|&time| calendar.position(time)));
+    }
+}
+
+#[test]
+fn serde_gives_iso_text_and_checks_what_it_reads() {
+    let at = time("2024-10-27T02:00");
+    let series = Series::new(vec![at, at.repeated()], vec![Interval::ZERO; 2]).unwrap();
+    let series = series.with_last(vec![0.0; 2]).unwrap().with_ahead(times("2024-10-28")).unwrap();
+    let text = serde_json::to_string(&series).unwrap();
+    assert!(text.starts_with(r#"{"times":["2024-10-27T02:00:00","#), "{text}");
+    assert_eq!(serde_json::from_str::<Series>(&text).unwrap(), series);
+    assert!(serde_json::from_str::<Series>(&text.replace("10-28", "10-26")).is_err());
+    assert_eq!(Time::from_unix_millis(86_400_000), Ok(time("1970-01-02")));
+    assert_eq!(time("1970-01-02").to_unix_millis(), Some(86_400_000));
+}
+
+/// A numbered series whose values are `value`, and whose covariate is ten times the number.
+fn numbered(rows: &str, ahead: &str, value: f64) -> Series {
+    let (rows, ahead) = (times(rows), times(ahead));
+    let tens = rows.iter().chain(&ahead).map(|time| 10.0 * time.to_number().unwrap() as f64);
+    let (tens, count) = (tens.collect(), rows.len());
+    let series = Series::new(rows, vec![Interval::new(value, value).unwrap(); count]).unwrap();
+    let series = series.with_last(vec![value; count]).unwrap().with_ahead(ahead).unwrap();
+    series.with_known("x", tens).unwrap()
+}
+
+#[test]
+fn merging_goes_by_time() {
+    let mut series = numbered("1 3 4", "6 7 9", 0.0);
+    let merged = series.merge(&numbered("2 3 5", "", 1.0)).unwrap();
+    assert_eq!((merged.added, merged.revised), (2, 1));
+    assert_eq!(series.last_readings().unwrap(), [0.0, 1.0, 1.0, 0.0, 1.0]);
+    assert_eq!(series.merge(&numbered("5 6", "8", 1.0)).unwrap().revised, 0);
+    assert_eq!(series.tail(2), numbered("5 6", "8 9", 1.0));
+    series.merge(&numbered("", "12", 1.0)).unwrap();
+    series.keep_newest(1);
+    assert_eq!(series, numbered("6", "8 9 12", 1.0));
+
+    let bare = Series::new(times("7"), vec![Interval::ZERO]).unwrap();
+    let message = series.merge(&bare).unwrap_err().to_string();
+    assert_eq!(message, "the series has the covariate \"x\", but the new rows do not");
+}
+
+#[test]
+fn pushing_keeps_known_values_on_their_dates() {
+    let mut series = numbered("1", "3 4", 0.0);
+    let row = |number| numbered(number, "", 0.0).row(0).unwrap();
+    series.push(&row("2"), Some(0.0)).unwrap();
+    series.push(&row("3"), Some(0.0)).unwrap();
+    assert!(series.push(&row("3"), Some(0.0)).is_err());
+    assert!(series.push(&row("4"), None).is_err());
+    assert_eq!(series, numbered("1 2 3", "4", 0.0));
+}
+
+#[test]
 fn gaps_and_wavering_clocks_do_not_change_the_calendar() {
     let sparse = every("2024-01-01", 1.day(), 300, |i, _| (i * i * 7 + i / 3) % 11 < 6 || i == 299);
     check(&sparse, "daily", &[7], "2024-10-27");

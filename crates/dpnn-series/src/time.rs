@@ -1,14 +1,13 @@
 //! When a row was observed.
 
-use std::{cmp::Ordering, fmt, hash, ops::RangeInclusive, str::FromStr};
+use std::{cmp::Ordering, fmt, hash};
 
 use jiff::{
     SignedDuration,
     civil::{self, Date, DateTime},
 };
-use serde::{Deserialize, Serialize};
 
-use crate::SeriesError;
+use crate::parts::Kind;
 
 pub(crate) const SECOND: i64 = 1000;
 pub(crate) const MINUTE: i64 = 60 * SECOND;
@@ -21,12 +20,14 @@ pub(crate) const MAX_TICKS: i64 = 1_000_000_000_000_000;
 
 /// Tick 0. It is a Monday, so weeks start at multiples of [`WEEK`].
 const EPOCH: Date = civil::date(2001, 1, 1);
-/// The years 0 to 9999, which ISO 8601 writes with four digits.
-const DATED: RangeInclusive<i64> = -730_851 * DAY..=2_921_574 * DAY - 1;
+/// The ticks at the start of 1970.
+pub(crate) const UNIX_EPOCH: i64 = -11_323 * DAY;
 
 /// A row number, a date, or a date with a time of day (to the millisecond, with no zone).
 ///
-/// A date equals its own midnight, and numbers sort before dates.
+/// A date equals its own midnight, and numbers sort before dates. Times are as the local clock
+/// shows them; [`repeated`](Self::repeated) tells apart the two passes of the hour in which it goes
+/// back. With serde a time is its ISO 8601 text.
 ///
 /// ```
 /// use dpnn_series::Time;
@@ -37,51 +38,14 @@ const DATED: RangeInclusive<i64> = -730_851 * DAY..=2_921_574 * DAY - 1;
 /// assert!("2024-02-30".parse::<Time>().is_err());
 /// # Ok::<(), dpnn_series::SeriesError>(())
 /// ```
-#[derive(Clone, Copy, Serialize, Deserialize)]
-#[serde(into = "(Kind, i64)", try_from = "(Kind, i64)")]
+#[derive(Clone, Copy)]
 pub struct Time {
     pub(crate) kind: Kind,
     /// The number itself, or milliseconds since [`EPOCH`].
     pub(crate) ticks: i64,
 }
 
-/// How a time is written. The order of the variants is part of the model format.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) enum Kind {
-    Number,
-    Date,
-    DateTime,
-}
-
 impl Time {
-    /// A row number.
-    ///
-    /// # Errors
-    /// If it lies beyond ±10¹⁵.
-    pub fn number(number: i64) -> Result<Self, SeriesError> {
-        Self::try_from((Kind::Number, number))
-    }
-
-    /// A date.
-    ///
-    /// # Errors
-    /// If its year is negative.
-    pub fn date(date: Date) -> Result<Self, SeriesError> {
-        Self::try_from((Kind::Date, midnight(date)))
-    }
-
-    /// A date with a time of day. Parts of a millisecond are dropped.
-    ///
-    /// # Errors
-    /// If its year is negative.
-    pub fn date_time(moment: DateTime) -> Result<Self, SeriesError> {
-        let clock = i64::from(moment.hour()) * HOUR
-            + i64::from(moment.minute()) * MINUTE
-            + i64::from(moment.second()) * SECOND
-            + i64::from(moment.millisecond());
-        Self::try_from((Kind::DateTime, midnight(moment.date()) + clock))
-    }
-
     /// Whether this is a row number and not a date.
     pub fn is_number(self) -> bool {
         self.kind == Kind::Number
@@ -111,51 +75,55 @@ impl Time {
         if self.is_number() { None } else { EPOCH.checked_add(days).ok() }
     }
 
-    fn key(self) -> (bool, i64) {
-        (!self.is_number(), self.ticks)
+    /// The milliseconds since 1970 began on the same clock, unless this is a row number.
+    pub fn to_unix_millis(self) -> Option<i64> {
+        (!self.is_number()).then_some(self.ticks - UNIX_EPOCH)
+    }
+
+    /// This time of day as the clock shows it for the second time, having gone back by an hour.
+    ///
+    /// It prints alike, and sorts after the whole first pass of its hour. A row number stays as it
+    /// is.
+    ///
+    /// ```
+    /// use dpnn_series::Time;
+    ///
+    /// let again = "2024-10-27T02:15".parse::<Time>()?.repeated();
+    /// assert!("2024-10-27T02:45".parse::<Time>()? < again);
+    /// assert!(again < "2024-10-27T03:00".parse()?);
+    /// # Ok::<(), dpnn_series::SeriesError>(())
+    /// ```
+    #[must_use]
+    pub fn repeated(self) -> Self {
+        if self.is_number() { self } else { Self { kind: Kind::Repeated, ..self } }
+    }
+
+    /// Whether this is in the second pass of an hour: see [`repeated`](Self::repeated).
+    pub fn is_repeated(self) -> bool {
+        self.kind == Kind::Repeated
+    }
+
+    /// Its kind and its ticks, from which [`from_parts`](Self::from_parts) rebuilds it.
+    pub fn to_parts(self) -> (Kind, i64) {
+        (self.kind, self.ticks)
+    }
+
+    /// The last tick of its hour.
+    pub(crate) fn end_of_hour(self) -> i64 {
+        self.ticks - self.ticks.rem_euclid(HOUR) + HOUR - 1
+    }
+
+    fn key(self) -> (bool, i64, Option<i64>) {
+        match self.kind {
+            Kind::Repeated => (true, self.end_of_hour(), Some(self.ticks)),
+            kind => (kind != Kind::Number, self.ticks, None),
+        }
     }
 }
 
 /// The ticks at which `date` begins.
 pub(crate) fn midnight(date: Date) -> i64 {
     date.duration_since(EPOCH).as_secs() * SECOND
-}
-
-impl TryFrom<(Kind, i64)> for Time {
-    type Error = SeriesError;
-
-    fn try_from((kind, ticks): (Kind, i64)) -> Result<Self, SeriesError> {
-        let valid = match kind {
-            Kind::Number => (-MAX_TICKS..=MAX_TICKS).contains(&ticks),
-            Kind::Date => DATED.contains(&ticks) && ticks % DAY == 0,
-            Kind::DateTime => DATED.contains(&ticks),
-        };
-        if valid { Ok(Self { kind, ticks }) } else { Err(SeriesError::OutOfRange) }
-    }
-}
-
-impl From<Time> for (Kind, i64) {
-    fn from(time: Time) -> Self {
-        (time.kind, time.ticks)
-    }
-}
-
-impl FromStr for Time {
-    type Err = SeriesError;
-
-    /// Reads a whole number as a row number, and anything else as ISO 8601.
-    fn from_str(text: &str) -> Result<Self, SeriesError> {
-        if let Ok(number) = text.parse() {
-            return Self::number(number);
-        }
-        let moment: DateTime =
-            text.parse().map_err(|_| SeriesError::NotATime { text: text.to_owned() })?;
-        if text.contains(['T', 't', ' ']) {
-            Self::date_time(moment)
-        } else {
-            Self::date(moment.date())
-        }
-    }
 }
 
 impl fmt::Display for Time {
@@ -175,22 +143,29 @@ impl fmt::Debug for Time {
 }
 
 impl PartialEq for Time {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
-        self.key() == other.key()
+        self.cmp(other).is_eq()
     }
 }
 
 impl Eq for Time {}
 
 impl PartialOrd for Time {
+    #[inline]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
 impl Ord for Time {
+    #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
-        self.key().cmp(&other.key())
+        if self.kind == other.kind {
+            self.ticks.cmp(&other.ticks)
+        } else {
+            self.key().cmp(&other.key())
+        }
     }
 }
 

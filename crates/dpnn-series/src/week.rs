@@ -1,15 +1,12 @@
 //! Weekly patterns: working days, trading hours, shifts.
 
-use serde::{Deserialize, Serialize};
-
-use crate::{SeriesError, infer::median};
+use crate::statistics::median;
 
 /// A week of minutes. Finer steps get no pattern.
 pub(crate) const MAX_CELLS: i64 = 7 * 24 * 60;
 
 /// Which cells of the week hold rows. Cell 0 is the first of a Monday.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(into = "Vec<bool>", try_from = "Vec<bool>")]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Week {
     /// The open cells, rising. There is at least one.
     open: Vec<u16>,
@@ -18,6 +15,29 @@ pub(crate) struct Week {
 }
 
 impl Week {
+    /// The pattern with these cells open, if they fill seven days and one is.
+    pub(crate) fn new(is_open: &[bool]) -> Option<Self> {
+        let cells = is_open.len() as i64;
+        if cells > MAX_CELLS || cells % 7 != 0 || !is_open.contains(&true) {
+            return None;
+        }
+        let mut week = Self { open: Vec::new(), rank: Vec::new() };
+        for (cell, is_open) in (0..).zip(is_open) {
+            week.open.extend(is_open.then_some::<u16>(cell));
+            week.rank.push(week.open.len() as u16);
+        }
+        Some(week)
+    }
+
+    /// For each cell, whether it is open.
+    pub(crate) fn flags(&self) -> Vec<bool> {
+        let mut is_open = vec![false; self.rank.len()];
+        for &cell in &self.open {
+            is_open[usize::from(cell)] = true;
+        }
+        is_open
+    }
+
     /// The pattern of `cells`, which rise, or `None` if the whole week is open.
     pub(crate) fn infer(cells: &[i64], per_day: i64) -> Option<Self> {
         let span = cells.last()? - cells.first()?;
@@ -31,7 +51,7 @@ impl Week {
             let is_open = |cell| cell < days * per_day && hours[(cell % daily) as usize];
             (0..7 * per_day).map(is_open).collect()
         };
-        if open.contains(&false) { Self::try_from(open).ok() } else { None }
+        if open.contains(&false) { Self::new(&open) } else { None }
     }
 
     /// The slot of `cell`, or the last one before it.
@@ -41,9 +61,9 @@ impl Week {
     }
 
     /// The cell of the slot at `position`.
-    pub(crate) fn cell(&self, position: i64) -> i64 {
+    pub(crate) fn cell(&self, position: i64) -> Option<i64> {
         let cell = self.open[position.rem_euclid(self.slots()) as usize];
-        position.div_euclid(self.slots()) * self.cells() + i64::from(cell)
+        position.div_euclid(self.slots()).checked_mul(self.cells())?.checked_add(cell.into())
     }
 
     pub(crate) fn cells(&self) -> i64 {
@@ -90,31 +110,4 @@ fn skips_weekends(cells: &[i64], per_day: i64) -> bool {
     let week = |cell: &i64| cell.div_euclid(7 * per_day);
     cells.first().map(week) != cells.last().map(week)
         && cells.iter().all(|cell| cell.rem_euclid(7 * per_day) < 5 * per_day)
-}
-
-impl TryFrom<Vec<bool>> for Week {
-    type Error = SeriesError;
-
-    fn try_from(is_open: Vec<bool>) -> Result<Self, SeriesError> {
-        let cells = is_open.len() as i64;
-        if cells > MAX_CELLS || cells % 7 != 0 || !is_open.contains(&true) {
-            return Err(SeriesError::StoredCalendar);
-        }
-        let mut week = Self { open: Vec::new(), rank: Vec::new() };
-        for (cell, is_open) in (0..).zip(is_open) {
-            week.open.extend(is_open.then_some::<u16>(cell));
-            week.rank.push(week.open.len() as u16);
-        }
-        Ok(week)
-    }
-}
-
-impl From<Week> for Vec<bool> {
-    fn from(week: Week) -> Self {
-        let mut is_open = vec![false; week.rank.len()];
-        for cell in week.open {
-            is_open[usize::from(cell)] = true;
-        }
-        is_open
-    }
 }
