@@ -15,6 +15,8 @@ pub use dpnn_series::{Calendar, Covariate, Row, Series, SeriesError, Time};
 pub use dpnn_table as table;
 pub use error::Error;
 pub use file::ModelFile;
+#[cfg(feature = "pretrain")]
+pub use forecast::next::pretrain;
 pub use forecast::{
     Backtest, Forecast, ForecastError, Forecaster, MAX_HORIZON, Method, Model, Panel, Scores,
     Seasons, Trial, seasons,

@@ -4,6 +4,8 @@ pub(crate) mod auto;
 mod backtest;
 mod error;
 mod model;
+#[allow(dead_code, unused_imports, reason = "not yet the default")]
+pub(crate) mod next;
 mod panel;
 mod scores;
 mod seasons;

@@ -46,9 +46,18 @@ pub fn seasons(series: &Series) -> Seasons {
 
 impl Seasons {
     pub(super) fn find(series: &Series, calendar: &Calendar, given: Option<usize>) -> Self {
+        Self::find_in(series.times(), series.ranges(), calendar, given)
+    }
+
+    pub(super) fn find_in(
+        times: &[Time],
+        ranges: &[Interval],
+        calendar: &Calendar,
+        given: Option<usize>,
+    ) -> Self {
         let mut seasons = Self::default();
-        let start = series.len().saturating_sub(ROWS);
-        let (times, ranges) = (&series.times()[start..], &series.ranges()[start..]);
+        let start = ranges.len().saturating_sub(ROWS);
+        let (times, ranges) = (&times[start..], &ranges[start..]);
         if given == Some(1) || ranges.len() < 8 {
             return seasons;
         }

@@ -1,0 +1,81 @@
+//! The candidates: cheap guesses at a bound's outer 5% quantile.
+
+use super::experts::{Context, place};
+use super::record::{CANDIDATES, Record};
+
+/// A candidate lies some spreads outwards of its centre, and its record says how many.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Candidate {
+    pub(super) centre: Centre,
+    pub(super) margin: f64,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) enum Centre {
+    #[default]
+    Base,
+    Expert(usize),
+    Value(f64),
+}
+
+/// The candidates around a `base` whose errors have this `scale`.
+pub(super) fn candidates(
+    c: &Context<'_>,
+    record: &Record,
+    base: f64,
+    scale: f64,
+) -> [Candidate; CANDIDATES] {
+    let (bound, slot) = (c.bound, &c.target.slot);
+    let trust = record.count as f64 / (record.count + 6 + c.target.step) as f64;
+    let measured = |size: f64| trust * size + (1.0 - trust) * scale;
+    let around =
+        |expert: usize| (Centre::Expert(expert), measured(record.expert_errors[1][expert]));
+    let value = |value: f64| (Centre::Value(value), 0.0);
+
+    let [fast, medium, slow] = bound.spread.volatility;
+    let unrest = ((fast + medium + 0.01 * scale) / (medium + slow + 0.01 * scale)).sqrt();
+    let climate = bound.long.as_ref().and_then(|long| long.climate(slot));
+    let [ten, thirty, hundred, all] = bound.spread.hulls;
+    let season =
+        (climate.map_or(slow, |climate| climate.volatility) + 0.2 * scale) / (slow + 0.2 * scale);
+    // The margin of errors that are symmetric in logarithms.
+    let multiplicative = bound.logarithms.as_ref().map_or(scale, |logarithms| {
+        let level = base.max(0.0) + logarithms.offset;
+        let ratio = (2.0 * scale / level).min(2.0);
+        level * (bound.outward * ratio).exp_m1().abs() / 2.0
+    });
+
+    let guesses = [
+        (Centre::Base, scale),
+        (Centre::Base, measured(record.errors[2])),
+        (Centre::Base, measured(record.errors[0].midpoint(record.errors[1]))),
+        (Centre::Base, measured(record.outward_errors[0] + record.outward_errors[1])),
+        (Centre::Base, scale * unrest),
+        (Centre::Base, measured(record.errors[2]) * season),
+        (Centre::Base, multiplicative),
+        around(const { place("last value") }),
+        around(const { place("seasonal median") }),
+        around(const { place("slow regression") }),
+        around(const { place("harmonics") }),
+        (
+            Centre::Expert(const { place("autoregression") }),
+            measured(record.expert_errors[0][const { place("autoregression") }]),
+        ),
+        (
+            Centre::Expert(const { place("harmonics") }),
+            bound.long.as_ref().map_or(scale, |long| long.scatter[0] * season),
+        ),
+        value(ten),
+        value(thirty),
+        value(hundred),
+        value(all),
+        value(bound.spread.phase(slot).map_or(thirty, |phase| phase.hull)),
+        climate.map_or((Centre::Value(hundred), scale / 4.0), |climate| {
+            value(bound.outward * climate.extreme)
+        }),
+    ];
+    std::array::from_fn(|index| {
+        let (centre, spread) = guesses[index];
+        Candidate { centre, margin: record.multiplier(index) * spread }
+    })
+}

@@ -1,0 +1,167 @@
+//! Forecasting one bound at one step from every row, and scoring each forecast when it falls due.
+
+use super::candidates::{Candidate, Centre, candidates};
+use super::direct::{Direct, Sample};
+use super::experts::{self, Context, EXPERTS, place};
+use super::history::{Bound, Effect};
+use super::layout::Layout;
+use super::record::{CANDIDATES, Forecasts, Record};
+use super::ridge::dot;
+use super::running::{larger, least, smaller};
+
+/// How far from the best expert, in scales, another can pull the base.
+const PULL: f64 = 4.0;
+/// The experts that read the known covariates.
+const WITH_COVARIATES: [usize; 3] =
+    [place("fast regression"), place("slow regression"), place("ridge")];
+
+#[derive(Clone, Debug)]
+pub(super) struct Track {
+    pub(super) step: usize,
+    pub(super) record: Record,
+    plain: Direct,
+    multiplicative: Option<Direct>,
+}
+
+/// All that is forecast for one bound of one row, before the network weighs it.
+///
+/// The known covariates' values may come later, with the row itself, so [`settle`](Self::settle)
+/// adds their effect.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Outlook {
+    pub(super) forecasts: Forecasts,
+    /// How far the known covariates moved the base.
+    pub(super) moved: f64,
+    candidates: [Candidate; CANDIDATES],
+    effects: [Effect; 2],
+    /// The weights in the base of the experts that read them.
+    shares: [f64; 3],
+    least: f64,
+    samples: [Sample; 2],
+}
+
+impl Track {
+    pub(super) fn new(layout: &Layout, step: usize) -> Self {
+        let multiplicative = layout.offsets.map(|_| Direct::new(layout, step, true));
+        Self {
+            step,
+            record: Record::default(),
+            plain: Direct::new(layout, step, false),
+            multiplicative,
+        }
+    }
+
+    /// Forecasts the context's target, which may lie at a step near this track's. `first` is the
+    /// record of step 1, which stands in while this one is short.
+    pub(super) fn forecast(
+        &self,
+        layout: &Layout,
+        c: &mut Context<'_>,
+        first: &Record,
+        into: &mut Outlook,
+    ) {
+        let plain = self.plain.forecast(layout, c, &mut into.samples[0]);
+        let multiplicative = self.multiplicative.as_ref();
+        c.ridges = [
+            plain,
+            multiplicative.map_or(plain, |it| it.forecast(layout, c, &mut into.samples[1])),
+        ];
+        let (bound, forecasts) = (c.bound, &mut into.forecasts);
+        into.least = if bound.logarithms.is_some() { 0.0 } else { f64::NEG_INFINITY };
+        for (forecast, expert) in forecasts.experts.iter_mut().zip(EXPERTS) {
+            *forecast = larger((expert.forecast)(c), into.least);
+        }
+
+        let mut scale = self.scale(c);
+        let weights = self.weights(first, scale);
+        let heaviest = weights.iter().copied().fold(0.0, larger);
+        let best =
+            forecasts.experts[weights.iter().position(|&weight| weight == heaviest).unwrap_or(0)];
+        let mut pulls = forecasts.experts;
+        pulls
+            .iter_mut()
+            .for_each(|pull| *pull = smaller(larger(*pull - best, -PULL * scale), PULL * scale));
+        let base = best + dot(&weights, &pulls);
+        if bound.logarithms.is_some() && self.record.level > 0.0 {
+            // The errors of a series that is never negative grow with its level.
+            scale *= (0.2 + 0.8 * base.max(0.0) / self.record.level).min(400.0).sqrt();
+        }
+        (forecasts.outward, forecasts.base, forecasts.scale) = (bound.outward, base, scale);
+        into.candidates = candidates(c, &self.record, base, scale);
+        if !layout.knots.is_empty() {
+            let phase = c.target.slot.phase;
+            into.effects = bound.regressions.each_ref().map(|regression| regression.effect(phase));
+            into.shares = WITH_COVARIATES.map(|expert| weights[expert]);
+        }
+    }
+
+    /// The running size of the base's errors. Until there are some, the volatility stands in.
+    fn scale(&self, c: &Context<'_>) -> f64 {
+        let (record, step) = (&self.record, c.target.step as f64);
+        let volatility =
+            |bound: &Bound| bound.spread.volatility[1].midpoint(bound.spread.volatility[2]);
+        let guess = volatility(c.bound) * step.sqrt().midpoint(step.sqrt().sqrt());
+        let trust = record.count as f64 / (record.count as f64 + 2.0 + 0.5 * self.step as f64);
+        let size =
+            trust * (0.65 * record.errors[1] + 0.35 * record.errors[2]) + (1.0 - trust) * guess;
+        size + 0.01 * (volatility(c.bound) + volatility(c.other)) + c.history.least_scale()
+    }
+
+    /// The experts' weights in the base, which fall steeply with their losses.
+    fn weights(&self, first: &Record, scale: f64) -> [f64; experts::COUNT] {
+        let (record, trust) = (&self.record, self.record.trust(self.step));
+        let losses = [
+            (&record.expert_losses, 1e-3, 0.87 * trust),
+            (&record.expert_errors[0], 1e-3 * scale, 0.13 * trust),
+            (&first.expert_losses, 1e-3, 0.3 * (1.0 - trust) * first.trust(1)),
+        ];
+        // 1, plus the shares by which an expert's losses exceed the least.
+        let mut weights = [1.0; experts::COUNT];
+        for (losses, floor, share) in losses {
+            let least = least(losses);
+            let unit = share / (least + floor);
+            weights.iter_mut().zip(losses).for_each(|(sum, loss)| *sum += unit * (loss - least));
+        }
+        for (weight, expert) in weights.iter_mut().zip(EXPERTS) {
+            *weight =
+                (expert.prior + trust * (1.0 - expert.prior)) / smaller(*weight, 1e3).powi(16);
+        }
+        let unit = 1.0 / dot(&weights, &[1.0; experts::COUNT]);
+        weights.iter_mut().for_each(|weight| *weight *= unit);
+        weights
+    }
+
+    /// Scores a settled outlook against the `actual` value, which has this `logarithm`.
+    pub(super) fn score(&mut self, outlook: &Outlook, actual: f64, logarithm: f64) {
+        self.record.score(&outlook.forecasts, actual, self.step);
+        self.plain.learn(&outlook.samples[0], actual);
+        if let Some(multiplicative) = &mut self.multiplicative {
+            multiplicative.learn(&outlook.samples[1], logarithm);
+        }
+    }
+}
+
+impl Outlook {
+    /// Adds the effect of the known covariates' `terms`, and places the candidates.
+    pub(super) fn settle(&mut self, terms: &[f64]) {
+        let Forecasts { experts, candidates, base, outward, .. } = &mut self.forecasts;
+        if !terms.is_empty() {
+            let effects = self.effects.each_ref().map(|effect| effect.of(terms));
+            let moves = [effects[0], effects[1], self.samples[0].add_effects(effects)];
+            for (expert, moved) in WITH_COVARIATES.into_iter().zip(moves) {
+                experts[expert] = (experts[expert] + moved).max(self.least);
+            }
+            self.moved = dot(&self.shares, &moves);
+            *base = (*base + self.moved).max(self.least);
+        }
+        for (quantile, Candidate { centre, margin }) in candidates.iter_mut().zip(&self.candidates)
+        {
+            let centre = match *centre {
+                Centre::Base => *base,
+                Centre::Expert(expert) => experts[expert],
+                Centre::Value(value) => value,
+            };
+            *quantile = larger(centre + *outward * margin, self.least);
+        }
+    }
+}
