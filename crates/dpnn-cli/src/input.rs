@@ -112,6 +112,7 @@ impl Columns {
             },
             past: self.past.clone(),
             known: self.known.clone(),
+            ..Selection::default()
         }
     }
 }

@@ -4,6 +4,8 @@ use std::{io, path::PathBuf};
 
 use dpnn_series::{SeriesError, Time};
 
+use crate::settings::period::Period;
+
 /// Why a table cannot be read. Lines are the file's, or the sheet's rows, counted from 1.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -21,6 +23,18 @@ pub enum TableError {
     /// The input is neither text nor a workbook that can be read.
     #[error("the input is not a table: save it as CSV (in UTF-8) or as xlsx, uncompressed")]
     NotText,
+    /// The input is in a format that is not read.
+    #[error("the input is {name}: save its table as CSV or as xlsx, uncompressed")]
+    Format { name: &'static str },
+    /// A workbook holds a formula, but not its result.
+    #[error(
+        "line {line} has a formula with no computed value: open the workbook in a spreadsheet \
+         program, recalculate it and save it"
+    )]
+    Uncalculated { line: usize },
+    /// Columns in memory differ in length.
+    #[error("the column {name:?} has {cells} cells, but the first has {rows}")]
+    ColumnLength { name: String, cells: usize, rows: usize },
     /// A workbook is damaged.
     #[error("cannot read the input as an xlsx workbook: {0}")]
     Workbook(String),
@@ -37,7 +51,7 @@ pub enum TableError {
     NoUsableRow { rows: usize, columns: Vec<String> },
     /// The readings do not fill one period.
     #[error("the readings do not fill one {period}")]
-    NoFullPeriod { period: super::Period },
+    NoFullPeriod { period: Period },
     /// A row does not fit under the header.
     #[error(
         "line {line} has {cells} cells, but the table has {columns} columns; \
@@ -72,6 +86,17 @@ pub enum TableError {
     /// The dates make sense in more than one order of day, month and year.
     #[error("line {line}: {text:?} could be {} or {}, and no other date settles it", readings[0], readings[1])]
     DateOrder { line: usize, text: String, readings: [Time; 2] },
+    /// Some dates have the day first and others the month.
+    #[error(
+        "line {line}: {text:?} reads as {read}, but the rows around it make it {meant}; \
+         the dates mix day first and month first, as when a spreadsheet has converted some of them"
+    )]
+    MixedDateOrder { line: usize, text: String, read: Time, meant: Time },
+    /// One date lies far from all others.
+    #[error(
+        "line {line}: the date {time} lies far from all others, of which the nearest is {nearest}; is it mistyped?"
+    )]
+    StrayDate { line: usize, time: Time, nearest: Time },
     /// The numbers make sense with either decimal mark.
     #[error(
         "line {line}: the mark in {text:?} could be a decimal mark or a thousands separator, \
@@ -92,12 +117,40 @@ pub enum TableError {
     /// A low is above its high.
     #[error("line {line}: low {low:?} is above high {high:?}")]
     LowAboveHigh { line: usize, low: f64, high: f64 },
-    /// Two rows of one series have one date.
+    /// Most lows are above their highs, so the columns are likely not the right ones.
+    #[error("line {line}: low {low:?} is above high {high:?}, as in most rows")]
+    MostlyCrossed { line: usize, low: f64, high: f64 },
+    /// Two rows of one series have one date, and differ.
     #[error("line {line}: the date {time} is repeated from line {first}")]
     RepeatedDate { line: usize, first: usize, time: Time },
     /// The rows do not make a series.
     #[error(transparent)]
     Series(#[from] SeriesError),
+}
+
+impl TableError {
+    /// Whether this is the fault of one row, which
+    /// [`skipping_bad_rows`](crate::Table::skipping_bad_rows) would leave out.
+    pub fn is_bad_row(&self) -> bool {
+        self.bad_line().is_some()
+    }
+
+    pub(crate) fn bad_line(&self) -> Option<usize> {
+        match *self {
+            Self::RowLength { line, .. }
+            | Self::NotANumber { line, .. }
+            | Self::NotADate { line, .. }
+            | Self::StrayDate { line, .. }
+            | Self::NoId { line, .. }
+            | Self::LowAboveHigh { line, .. }
+            | Self::RepeatedDate { line, .. } => Some(line),
+            _ => None,
+        }
+    }
+}
+
+pub(crate) fn within(size: u64, limit: u64, unit: &'static str) -> Result<(), TableError> {
+    if size <= limit { Ok(()) } else { Err(TableError::TooLarge { limit, unit }) }
 }
 
 fn numbered(names: &[String]) -> String {

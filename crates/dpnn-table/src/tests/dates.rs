@@ -56,6 +56,8 @@ fn spellings_of_a_time_of_day() {
         "20240313T143000Z",
         "Wed Mar 13 14:30:00 UTC 2024",
         "1710340200",
+        "13.03.2024 14:30 - 13.03.2024 15:30",
+        "2024-03-13T14:30/2024-03-13T15:30",
     ] {
         assert_eq!(times("time", &[cell], None), "2024-03-13T14:30:00", "for {cell}");
     }
@@ -144,12 +146,70 @@ fn a_cell_that_is_no_date_names_its_line() {
 }
 
 #[test]
-fn the_hour_that_comes_twice_is_kept() {
-    let cells = ["2024-11-03T00:00-04:00", "2024-11-03T01:00-04:00", "2024-11-03T01:00-05:00"];
-    assert_eq!(
-        times("time", &cells, None),
-        "2024-11-02T23:00:00; 2024-11-03T00:00:00; 2024-11-03T01:00:00"
-    );
+fn the_hour_that_comes_twice_is_kept_on_the_local_clock() {
+    let read = "2024-11-03T00:00:00; 2024-11-03T01:00:00; 2024-11-03T01:00:00; 2024-11-03T02:00:00";
+    for [summer, winter] in [["-04:00", "-05:00"], [" EDT", " EST"], ["", ""]] {
+        let cells = [(0, summer), (1, summer), (1, winter), (2, winter)];
+        let mut rows = [0, 1, 2, 3]
+            .map(|row| format!("2024-11-03 0{}:00{},{row}\n", cells[row].0, cells[row].1));
+        for _ in 0..2 {
+            let text = format!("time,x\n{}", rows.concat());
+            let (series, summary) = table(&text).series(&Selection::default()).unwrap();
+            assert_eq!(
+                series.times().iter().map(|time| time.to_string()).collect::<Vec<_>>().join("; "),
+                read
+            );
+            assert_eq!(series.ranges()[2].lower(), 2.0);
+            assert!(matches!(summary.notes[..], [Note::ClockBack { rows: 1, .. }]));
+            rows.reverse();
+        }
+    }
+    let ordinary =
+        "time,x\n2024-11-05 00:00,1\n2024-11-05 01:00,2\n2024-11-05 01:00,3\n2024-11-05 02:00,4";
+    refused(ordinary, "line 4: the date 2024-11-05T01:00:00 is repeated");
     let market = ["2024-11-01T09:30-04:00", "2024-11-04T09:30-05:00"];
     assert_eq!(times("time", &market, None), "2024-11-01T09:30:00; 2024-11-04T09:30:00");
+    let zones = ["2024-06-01T08:00Z", "2024-06-01T18:00+09:00"];
+    assert_eq!(times("time", &zones, None), "2024-06-01T17:00:00; 2024-06-01T18:00:00");
+}
+
+#[test]
+fn numbers_that_stand_for_dates() {
+    let units = ["1733788800000", "1733875200000000", "1733961600"];
+    assert_eq!(times("open_time", &units, None), "2024-12-10; 2024-12-11; 2024-12-12");
+    let months = ["2020.09", "2020.1", "2020.11"];
+    assert_eq!(times("Date", &months, None), "2020-09-01; 2020-10-01; 2020-11-01");
+    check("Time,Load\n13.05.2024 00:00 - 13.05.2024 06:00,500", "2024-05-13 500 500");
+}
+
+#[test]
+fn one_stray_date_names_its_line() {
+    let file = every(24, 20, "date,x", |_| Some("1".into()));
+    for (good, bad, line) in [
+        ("2024-05-09", "2052-05-09", 10),
+        ("2024-05-20", "2025-05-20", 21),
+        ("2024-05-01", "2014-05-01", 2),
+        ("2024-05-09", "2024-08-09", 10),
+    ] {
+        refused(
+            &file.replace(good, bad),
+            &format!("line {line}: the date {bad} lies far from all others"),
+        );
+    }
+    // Rows that take up again after an outage are no slip.
+    for later in ["2024-08-09,1", "2026-08-09,1\n2026-08-10,1"] {
+        assert!(table(&format!("{file}{later}")).series(&Selection::default()).is_ok());
+    }
+}
+
+#[test]
+fn days_and_months_that_a_spreadsheet_has_swapped_are_refused() {
+    let days = jiff::civil::date(2021, 1, 1).series(jiff::Span::new().days(1)).take(365);
+    let write = |day: jiff::civil::Date| {
+        day.strftime(if day.day() <= 12 { "%m/%d/%Y" } else { "%d/%m/%Y" }).to_string()
+    };
+    let message = times("date", &days.map(write).collect::<Vec<_>>(), None);
+    let start =
+        "line 3: \"01/02/2021\" reads as 2021-02-01, but the rows around it make it 2021-01-02";
+    assert!(message.starts_with(start), "{message}");
 }

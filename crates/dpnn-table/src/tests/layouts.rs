@@ -110,10 +110,34 @@ fn rows_that_have_slipped_are_refused() {
 
 #[test]
 fn files_with_no_rows_or_past_a_limit() {
-    for text in ["", "\n\n", "date,low,high\n", "<html><body>Sign in</body></html>"] {
+    for text in ["", "\n\n", "date,low,high\n", "Sign in\nplease"] {
         refused(text, "the input has no rows");
     }
     refused(&"1,".repeat(1 << 20), "the input is past the limit of 1048576 bytes in a line");
     refused(&"1,".repeat(20_000), "the input is past the limit of 16384 columns");
     refused(&"\n".repeat(MAX_LINES + 1), "the input is past the limit of 20000000 lines");
+}
+
+#[test]
+fn in_aligned_columns_a_short_row_shows_which_cell_it_lacks() {
+    let file = |march: &str| {
+        format!(
+            "Town\n  yyyy  mm   rain   tmax   tmin    sun\n  2020   2   50.0   12.0    2.0   80.0\n{march}\n  2020   4   50.0   14.0*   4.0   80.0"
+        )
+    };
+    let all = "2020-02-01 2 12; 2020-03-01 3 13; 2020-04-01 4 14";
+    check(file("  2020   3   50.0   13.0    3.0"), all);
+    check(file("  2020   3          13.0    3.0   80.0"), all);
+    check(file("  2020   3   50.0           3.0   80.0"), "2020-02-01 2 12; 2020-04-01 4 14");
+    refused(&file("2020 3 13.0 3.0 80.0"), "line 4 has 5 cells");
+}
+
+#[test]
+fn other_formats_are_named() {
+    refused("[\n {\"date\": \"2024-03-13\", \"low\": 1}\n]", "the input is JSON");
+    refused("<html><body>Sign in</body></html>", "the input is a web page");
+    check(
+        b"\x1f\x8b\x08",
+        "the input is compressed with gzip: save its table as CSV or as xlsx, uncompressed",
+    );
 }

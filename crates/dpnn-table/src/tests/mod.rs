@@ -1,14 +1,19 @@
+mod across;
 mod columns;
 mod dates;
 mod layouts;
 mod numbers;
+mod periods;
 mod rows;
+mod updates;
 #[cfg(feature = "xlsx")]
 mod workbooks;
 
 use proptest::prelude::*;
 
-use super::*;
+use dpnn_series::Series;
+
+use crate::*;
 
 /// A series in short: `date low high`, with `; ` between rows.
 fn show(series: &Series) -> String {
@@ -39,6 +44,33 @@ fn check(file: impl AsRef<[u8]>, wanted: &str) {
 fn refused(text: &str, start: &str) {
     let message = outcome(text, &Selection::default());
     assert!(message.starts_with(start), "got {message:?} for\n{text}");
+}
+
+/// The notes on a file that is read.
+fn notes(file: impl AsRef<[u8]>, selection: &Selection) -> Vec<String> {
+    let (_, summary) =
+        Table::from_bytes(file.as_ref().to_vec()).unwrap().series(selection).unwrap();
+    summary.notes.iter().map(Note::to_string).collect()
+}
+
+fn per(period: Period) -> Selection {
+    Selection { per: Some(period), ..Selection::default() }
+}
+
+/// A file with a row for each of `count` steps of `hours` from 1 May 2024, unless `cells` has none.
+fn every(
+    hours: i64,
+    count: usize,
+    header: &str,
+    cells: impl Fn(usize) -> Option<String>,
+) -> String {
+    let moments =
+        jiff::civil::date(2024, 5, 1).at(0, 0, 0, 0).series(jiff::Span::new().hours(hours));
+    let format = if hours % 24 == 0 { "%F" } else { "%F %R" };
+    let row = |(index, at): (usize, jiff::civil::DateTime)| {
+        Some(format!("{},{}\n", at.strftime(format), cells(index)?))
+    };
+    format!("{header}\n{}", moments.take(count).enumerate().filter_map(row).collect::<String>())
 }
 
 fn bounds(low: &str, high: &str) -> Selection {

@@ -1,0 +1,40 @@
+//! A date that lies far from all others, as one with a mistyped year does.
+
+use dpnn_series::Time;
+
+use crate::series::clock::Entry;
+
+/// Fewer rows than this do not show what is far.
+const LEAST_ROWS: usize = 5;
+/// A stray date is this many times as far from the rest as any of those are from each other.
+const FAR: i64 = 10;
+/// One that keeps the order of the rows may be a late start or an outage, unless it is this far.
+const YEAR: i64 = 360 * 86_400_000;
+
+/// The index of the first or the last of `sorted` if it is stray, and the time that is nearest.
+///
+/// `table` gives the times of the rows of all series, rising: a date that they share is no slip.
+pub(crate) fn find<'a>(sorted: &[Entry], table: impl Fn() -> &'a [Time]) -> Option<(usize, Time)> {
+    let last = sorted.len().checked_sub(1).filter(|last| last + 1 >= LEAST_ROWS)?;
+    let millis = |time: Time| time.to_unix_millis().unwrap_or(0);
+    let gap = |pair: &[Entry]| millis(pair[1].0) - millis(pair[0].0);
+    let inner = &sorted[1..last];
+    let widest = inner.windows(2).map(gap).max().filter(|&widest| widest > 0)?;
+    let is_ordered =
+        || inner.is_sorted_by_key(|entry| entry.1) || inner.is_sorted_by(|a, b| a.1 > b.1);
+    let is_stray = |&(end, next, far): &(usize, usize, usize)| {
+        let at = millis(sorted[end].0);
+        let distance = (at - millis(sorted[next].0)).abs();
+        // In the file it stands on the wrong side of its neighbour in time.
+        let is_misplaced =
+            || (sorted[end].1 < sorted[next].1) != (sorted[next].1 < sorted[far].1) && is_ordered();
+        let is_alone = || {
+            let before = |limit: i64| table().partition_point(|&time| millis(time) < limit);
+            before(at + distance / 2) - before(at - distance / 2) <= 1
+        };
+        distance > FAR * widest && (distance >= YEAR || is_misplaced()) && is_alone()
+            || distance >= YEAR && distance > widest && is_misplaced() && is_alone()
+    };
+    let (end, next, _) = [(last, last - 1, 1), (0, 1, last - 1)].into_iter().find(is_stray)?;
+    Some((end, sorted[next].0))
+}
