@@ -28,3 +28,9 @@ pub enum Error {
     #[error(transparent)]
     Plot(#[from] crate::plot::PlotError),
 }
+
+impl From<crate::Refusal> for Error {
+    fn from(refusal: crate::Refusal) -> Self {
+        Self::Forecast(refusal.into())
+    }
+}

@@ -7,6 +7,7 @@ mod forecast;
 pub mod plot;
 mod prediction;
 pub mod regression;
+pub mod report;
 pub mod two_stage;
 
 pub use dpnn_series::{Calendar, Covariate, Row, Series, SeriesError, Time};
@@ -18,8 +19,9 @@ pub use file::ModelFile;
 #[cfg(feature = "pretrain")]
 pub use forecast::next::pretrain;
 pub use forecast::{
-    Backtest, Forecast, ForecastError, Forecaster, MAX_HORIZON, Method, Model, Panel, Scores,
-    Seasons, Trial, seasons,
+    Answer, Backtest, Band, Baseline, Evaluation, Forecast, ForecastError, Forecaster, Guard,
+    MAX_HORIZON, Method, Model, Note, Panel, PerSeries, Query, Refusal, Scores, Seasons, Trial,
+    Update, seasons,
 };
 pub use interval_core::Interval;
 pub use prediction::Prediction;

@@ -1,9 +1,10 @@
 //! What every model of this crate returns.
 
 use interval_core::Interval;
+use serde::{Deserialize, Serialize};
 
 /// A predicted range, and the enclosure around it.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Prediction {
     /// The best guess at the range itself.
     pub expected: Interval,

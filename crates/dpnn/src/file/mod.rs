@@ -14,6 +14,7 @@ mod network;
 mod paper;
 #[cfg(test)]
 mod tests;
+mod time;
 mod v1;
 mod v2;
 

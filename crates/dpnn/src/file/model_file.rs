@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use super::atomic::write_atomically;
+use super::atomic::{Replace, Staged};
 use super::envelope::{self, MAX_BYTES};
 use super::error::FileError;
 use super::{v1, v2};
@@ -50,18 +50,29 @@ impl ModelFile {
     fn from_format_1(record: v1::Record) -> Result<Self, FileError> {
         Ok(match record {
             v1::Record::Forecast(record) => Self::Forecast((*record).try_into()?),
-            v1::Record::Panel(records) => {
-                let open = |(id, record)| Ok((id, Model::try_from(record)?));
-                Self::Panel(records.into_iter().map(open).collect::<Result<_, FileError>>()?)
-            }
+            v1::Record::Panel(records) => Self::Panel(panel(records)?),
             v1::Record::Regression(record) => Self::Regression((*record).try_into()?),
         })
     }
 
     fn from_format_2(record: v2::Record) -> Result<Self, FileError> {
         Ok(match record {
+            v2::Record::Forecast(record) => Self::Forecast((*record).try_into()?),
+            v2::Record::Panel(records) => Self::Panel(panel(records)?),
             v2::Record::Regression(record) => Self::Regression((*record).try_into()?),
         })
+    }
+
+    /// Its forecasters. That of one series becomes the [`Panel`] that stands for it.
+    ///
+    /// # Errors
+    /// [`FileError::Kind`] for a regression.
+    pub fn into_panel(self) -> Result<Panel, FileError> {
+        match self {
+            Self::Forecast(model) => Ok(model.into()),
+            Self::Panel(panel) => Ok(panel),
+            Self::Regression(_) => Err(self.is_not("a forecaster")),
+        }
     }
 
     /// Whether `bytes` start as a model file does.
@@ -98,7 +109,12 @@ impl Model {
     /// # Errors
     /// [`FileError::TooLarge`].
     pub fn to_bytes(&self) -> Result<Vec<u8>, FileError> {
-        envelope::seal(v1::VERSION, &v1::Record::Forecast(Box::new(self.into())))
+        match v2::ModelRecord::new(self)? {
+            v2::ModelRecord::Format1(record) => {
+                envelope::seal(v1::VERSION, &v1::Record::Forecast(record))
+            }
+            record => envelope::seal(v2::VERSION, &v2::Record::Forecast(record.into())),
+        }
     }
 
     /// Reads what [`to_bytes`](Self::to_bytes) gave.
@@ -115,9 +131,10 @@ impl Model {
     /// Writes its file, atomically.
     ///
     /// # Errors
-    /// If the file would be too large or cannot be written.
+    /// If the file would be too large or cannot be written, or would replace one that is read-only
+    /// or no model.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
-        write_atomically(path, &self.to_bytes()?)
+        write(path.as_ref(), &self.to_bytes()?)
     }
 
     /// Reads what [`save`](Self::save) wrote.
@@ -135,8 +152,18 @@ impl Panel {
     /// # Errors
     /// [`FileError::TooLarge`].
     pub fn to_bytes(&self) -> Result<Vec<u8>, FileError> {
-        let records = self.iter().map(|(id, model)| (id.to_owned(), model.into()));
-        envelope::seal(v1::VERSION, &v1::Record::Panel(records.collect()))
+        if let Some(model) = self.single() {
+            return model.to_bytes();
+        }
+        let old = |(id, model): (&str, _)| Some((id.to_owned(), v1::ModelRecord::new(model)?));
+        if !self.is_empty()
+            && let Some(records) = self.iter().map(old).collect()
+        {
+            return envelope::seal(v1::VERSION, &v1::Record::Panel(records));
+        }
+        let record = |(id, model): (&str, _)| Ok((id.to_owned(), v2::ModelRecord::new(model)?));
+        let records = self.iter().map(record).collect::<Result<_, FileError>>()?;
+        envelope::seal(v2::VERSION, &v2::Record::Panel(records))
     }
 
     /// Reads what [`to_bytes`](Self::to_bytes) gave.
@@ -144,18 +171,16 @@ impl Panel {
     /// # Errors
     /// As [`ModelFile::from_bytes`], or if they hold another kind of model.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, FileError> {
-        match ModelFile::from_bytes(bytes)? {
-            ModelFile::Panel(panel) => Ok(panel),
-            other => Err(other.is_not(PANEL)),
-        }
+        ModelFile::from_bytes(bytes)?.into_panel()
     }
 
     /// Writes its file, atomically.
     ///
     /// # Errors
-    /// If the file would be too large or cannot be written.
+    /// If the file would be too large or cannot be written, or would replace one that is read-only
+    /// or no model.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
-        write_atomically(path, &self.to_bytes()?)
+        write(path.as_ref(), &self.to_bytes()?)
     }
 
     /// Reads what [`save`](Self::save) wrote.
@@ -190,9 +215,10 @@ impl Regressor {
     /// Writes its file, atomically.
     ///
     /// # Errors
-    /// If the file would be too large or cannot be written.
+    /// If the file would be too large or cannot be written, or would replace one that is read-only
+    /// or no model.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
-        write_atomically(path, &self.to_bytes()?)
+        write(path.as_ref(), &self.to_bytes()?)
     }
 
     /// Reads what [`save`](Self::save) wrote.
@@ -202,6 +228,19 @@ impl Regressor {
     pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
         Self::from_bytes(&read(path.as_ref())?)
     }
+}
+
+fn panel<R>(records: Vec<(String, R)>) -> Result<Panel, FileError>
+where
+    Model: TryFrom<R, Error = FileError>,
+{
+    records.into_iter().map(|(id, record)| Ok((id, record.try_into()?))).collect()
+}
+
+fn write(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
+    let mut staged = Staged::default();
+    staged.add(path, bytes, Replace::Model)?;
+    staged.commit()
 }
 
 /// A file that is too large is refused before it is read.

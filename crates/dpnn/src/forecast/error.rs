@@ -1,5 +1,7 @@
 //! What can go wrong with a forecast.
 
+use inn_model::SettingError;
+
 use crate::Time;
 
 /// Why a forecaster cannot be fitted, updated, run or tested.
@@ -8,12 +10,12 @@ use crate::Time;
 #[expect(missing_docs, reason = "each message says what its fields are")]
 pub enum ForecastError {
     /// A setting breaks its rule.
-    #[error("{name} must be {rule}, but is {value}")]
-    Setting { name: &'static str, rule: &'static str, value: f64 },
-    /// The series is too short for the method, the level and the horizon.
+    #[error(transparent)]
+    Setting(#[from] SettingError),
+    /// The series is too short for the method, or for the backtest.
     #[error("the series has {rows} rows, but {purpose} needs at least {needed}")]
     TooFewRows { rows: usize, needed: usize, purpose: String },
-    /// The model or the backtest would take too much memory.
+    /// The backtest would take too much memory.
     #[error(
         "{count} {what} over {horizon} steps are too many: their product may be at most {limit}"
     )]
@@ -35,6 +37,29 @@ pub enum ForecastError {
         "the row of {time} needs a finite range, {past} finite past covariates and {known} finite known ones"
     )]
     BadRow { time: Time, past: usize, known: usize },
+    /// The rows of an update are plainly not of this series.
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+    /// Values were given for a known covariate that the model does not have.
+    #[error("the model has no known covariate {name:?}; it has {known:?}")]
+    NoCovariate { name: String, known: Vec<String> },
+    /// A date to forecast lies too far after the last row.
+    #[error("{time} is more than {limit} steps after the last row, {last}")]
+    DateTooFar { time: Time, last: Time, limit: usize },
+    /// A model of format 1 was asked for more than it was fitted for.
+    #[error(
+        "this model was saved by release 0.1, and forecasts up to {horizon} steps at level {level} only; update it once with its whole history, or fit it again"
+    )]
+    Format1 { horizon: usize, level: f64 },
+    /// A table has ids and the model is of one series, or the other way round.
+    #[error("the model holds {}", if *.many { "many series, but no column of ids is named" } else { "one series, but a column of ids is named" })]
+    OtherIds { many: bool },
+    /// The calendar dates no forecast of a backtest like one of its rows.
+    #[error("none of the rows to test on falls on a date that was forecast")]
+    NoTrials,
+    /// The caller stopped the work before it reached this series.
+    #[error("cancelled")]
+    Cancelled,
     /// A known covariate ends before the last step ahead.
     #[error(
         "the known covariate {name:?} has values for {values} steps after {last}, but the forecast needs {steps}"
@@ -43,22 +68,42 @@ pub enum ForecastError {
     /// The model's numbers have left the range of `f64`.
     #[error("the forecast for step {step} is not a number; fit the model again")]
     NotANumber { step: usize },
-    /// A trainer failed.
-    #[error(transparent)]
-    Training(#[from] inn_train_bp::Error),
     /// A network could not be built or run.
     #[error(transparent)]
     Network(#[from] inn_model::Error),
 }
 
+/// Why an update was refused. [`Guard::Off`](crate::Guard::Off) takes the rows all the same.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each message says what its fields are")]
+pub enum Refusal {
+    /// Most rows that the model already has come with other values.
+    #[error(
+        "{differing} of the {shared} rows that the model already has are different here, so this looks like another series or another unit"
+    )]
+    Disagrees { differing: usize, shared: usize },
+    /// Undated rows were numbered from 1, and are not the model's first rows.
+    #[error(
+        "these rows are numbered from 1, but are not the model's first rows; rows without dates must be the whole history"
+    )]
+    Renumbered,
+    /// The new rows are closer together than the model's, or further apart.
+    #[error("the model's rows are {held}, but the new ones are {found}")]
+    Spacing { held: String, found: String },
+    /// A new row lies far outside the series.
+    #[error("{time} is so far from the nearest row, {nearest}, that it looks like a wrong date")]
+    FarOff { time: Time, nearest: Time },
+}
+
 impl ForecastError {
-    pub(super) fn setting(
+    pub(crate) fn setting(
         kept: bool,
         name: &'static str,
         rule: &'static str,
         value: f64,
     ) -> Result<(), Self> {
-        if kept { Ok(()) } else { Err(Self::Setting { name, rule, value }) }
+        Ok(SettingError::unless(kept, name, rule, value)?)
     }
 
     pub(super) fn size(

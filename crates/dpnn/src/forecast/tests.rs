@@ -2,13 +2,18 @@
 
 mod accuracy;
 mod api;
+mod backtests;
+mod panels;
+mod questions;
 mod rate;
+mod updates;
 
 use interval_core::Interval;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::{Forecast, Series, Time};
+use crate::two_stage::Recursive;
+use crate::{Error, Forecaster, Method, Series, Time};
 
 /// Seeded noise.
 struct Noise(ChaCha8Rng);
@@ -45,12 +50,14 @@ fn numbered(rows: usize, range: impl FnMut(usize) -> Interval) -> Series {
     Series::numbered((0..rows).map(range).collect()).unwrap()
 }
 
-/// A row for each of `days`, counted from Monday, 1 January 2018.
+/// Days count from Monday, 1 January 2018.
+fn date(day: usize) -> Time {
+    Time::date(jiff::civil::date(2018, 1, 1) + jiff::Span::new().days(day as i64)).unwrap()
+}
+
+/// A row for each of `days`.
 fn daily(days: impl Iterator<Item = usize>, mut range: impl FnMut(usize) -> Interval) -> Series {
-    let time = |day: usize| {
-        Time::date(jiff::civil::date(2018, 1, 1) + jiff::Span::new().days(day as i64)).unwrap()
-    };
-    let (times, ranges) = days.map(|day| (time(day), range(day))).unzip();
+    let (times, ranges) = days.map(|day| (date(day), range(day))).unzip();
     Series::new(times, ranges).unwrap()
 }
 
@@ -60,9 +67,20 @@ fn weekly(rows: usize) -> Series {
     daily(0..rows, |day| noise.range(50.0 + 0.05 * day as f64 - 20.0 * f64::from(day % 7 > 4), 2.0))
 }
 
-fn assert_sound(forecast: &Forecast) {
-    assert!(
-        forecast.enclosure.is_bounded() && forecast.expected.subset(forecast.enclosure),
-        "{forecast:?}"
-    );
+/// [`weekly`] with last readings, a past covariate, and a known one that goes on for 9 steps.
+fn with_covariates(rows: usize) -> Series {
+    let (series, mut noise) = (weekly(rows), Noise::new(2));
+    let last = series.ranges().iter().map(|range| range.mid() + noise.uniform()).collect();
+    let mut values = |count| (0..count).map(|_| noise.normal()).collect();
+    let series = series.with_last(last).unwrap().with_past("wind", values(rows)).unwrap();
+    series.with_known("price", values(rows + 9)).unwrap()
+}
+
+fn paper() -> Forecaster {
+    Forecaster { method: Method::Paper(Recursive::default()), ..Default::default() }
+}
+
+#[track_caller]
+fn check_error<T: std::fmt::Debug>(result: Result<T, Error>, message: &str) {
+    assert_eq!(result.unwrap_err().to_string(), message);
 }

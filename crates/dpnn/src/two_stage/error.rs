@@ -5,15 +5,8 @@
 #[non_exhaustive]
 pub enum TwoStageError {
     /// A setting is outside its range.
-    #[error("{name} must be {rule}, but is {value}")]
-    Setting {
-        /// The setting's name.
-        name: &'static str,
-        /// The values that it may take.
-        rule: &'static str,
-        /// The value that it has.
-        value: f64,
-    },
+    #[error(transparent)]
+    Setting(#[from] inn_model::SettingError),
     /// No stage 2 has this name.
     #[error("no method is called {0:?}; choose bp, bisection, extension, exact or minimax")]
     UnknownMethod(String),
@@ -63,15 +56,4 @@ pub enum TwoStageError {
     /// Stage 2 failed.
     #[error(transparent)]
     Stage2(#[from] inn_train_global::Error),
-}
-
-impl TwoStageError {
-    pub(super) fn check(
-        kept: bool,
-        name: &'static str,
-        rule: &'static str,
-        value: f64,
-    ) -> Result<(), Self> {
-        if kept { Ok(()) } else { Err(Self::Setting { name, rule, value }) }
-    }
 }

@@ -1,6 +1,8 @@
 //! The two stages, one after the other.
 
-use inn_model::{Activation, Architecture, Dataset, Network, Report, Scratch, Tolerance};
+use inn_model::{
+    Activation, Architecture, Dataset, Network, Report, Rule, Scratch, SettingError, Tolerance,
+};
 use inn_train_bp::{Train, Trainer};
 use inn_train_global::{Extension, Optimality};
 use interval_core::Interval;
@@ -89,15 +91,9 @@ impl TwoStage {
     }
 
     pub(super) fn validate(&self) -> Result<(), TwoStageError> {
-        for (name, value) in [("tolerance", self.tolerance), ("increment", self.increment)] {
-            TwoStageError::check(
-                value > 0.0 && value.is_finite(),
-                name,
-                "finite and above 0",
-                value,
-            )?;
-        }
-        TwoStageError::check(self.starts > 0, "starts", "at least 1", self.starts.into())
+        Rule::Positive.check("tolerance", self.tolerance)?;
+        Rule::Positive.check("increment", self.increment)?;
+        Ok(SettingError::unless(self.starts > 0, "starts", "at least 1", self.starts.into())?)
     }
 
     pub(super) fn stage1(

@@ -1,11 +1,13 @@
 //! Structure identification: how many hidden units the data call for.
 
-use inn_model::{Architecture, Dataset, loss};
+use inn_model::{Architecture, Dataset, Rule, SettingError, loss};
+use serde::{Deserialize, Serialize};
 
 use super::{Fitted, TwoStage, TwoStageError};
 
 /// How far [`TwoStage::identify`] grows the hidden layer.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Growth {
     /// A new unit stays if it lowers the error by at least this share. Default: 0.02.
     pub least_gain: f64,
@@ -50,13 +52,8 @@ impl TwoStage {
     ) -> Result<Identified, TwoStageError> {
         let Growth { least_gain, max_units } = growth;
         self.validate()?;
-        TwoStageError::check(
-            (0.0..1.0).contains(&least_gain),
-            "least_gain",
-            "at least 0 and below 1",
-            least_gain,
-        )?;
-        TwoStageError::check(max_units > 0, "max_units", "at least 1", max_units as f64)?;
+        Rule::Fraction.check("least_gain", least_gain)?;
+        SettingError::unless(max_units > 0, "max_units", "at least 1", max_units as f64)?;
 
         let judge = held_out.unwrap_or(data);
         let attempt = |units: usize| -> Result<_, TwoStageError> {

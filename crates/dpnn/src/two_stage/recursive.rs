@@ -2,13 +2,15 @@
 
 use std::fmt;
 
-use inn_model::{Activation, Architecture, Dataset, Network, Scratch};
+use inn_model::{Activation, Architecture, Dataset, Network, Scratch, SettingError};
 use inn_train_bp::{LevenbergMarquardt, Stopping};
 use inn_train_global::Optimality;
 use interval_core::{Interval, IntervalMatrix};
+use serde::{Deserialize, Serialize};
 
-use super::fit::clipped;
-use super::{Stage2, TwoStage, TwoStageError};
+use super::error::TwoStageError;
+use super::fit::{TwoStage, clipped};
+use super::stage2::Stage2;
 use crate::Prediction;
 
 /// The most lags, and the most hidden units.
@@ -26,7 +28,8 @@ const EPOCHS: [usize; 2] = [20, 1000];
 const WEIGHT_DECAY: f64 = 1e-3;
 
 /// Settings of the paper's recursive forecaster. The defaults are the paper's.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Recursive {
     /// How the last layer's weights become intervals. Default: the extension.
     pub stage2: Stage2,
@@ -139,7 +142,12 @@ fn min_rows(lags: usize) -> usize {
 }
 
 fn check_width(name: &'static str, width: usize) -> Result<(), TwoStageError> {
-    TwoStageError::check((1..=MAX_WIDTH).contains(&width), name, "from 1 to 1000", width as f64)
+    Ok(SettingError::unless(
+        (1..=MAX_WIDTH).contains(&width),
+        name,
+        "from 1 to 1000",
+        width as f64,
+    )?)
 }
 
 /// A fitted recursive forecaster. It displays as one line on what was fitted.

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use inn_model::{Dataset, Network, Scaler, Tolerance};
 use inn_train_global::{Bisection, Exact, Extension, Trained};
+use serde::{Deserialize, Serialize};
 
 use super::TwoStageError;
 
@@ -16,7 +17,7 @@ const LEAST_CASES: usize = 27;
 
 /// How the last layer's weights become intervals. It prints and parses as `bp`, `bisection`,
 /// `extension`, `exact` or `minimax`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Stage2 {
     /// They stay real: backpropagation alone, called `bp`.
     None,

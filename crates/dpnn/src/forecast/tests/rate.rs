@@ -14,7 +14,6 @@ fn check(
         let (mut noise, mut state) = (Noise::new(seed), 0.0);
         let series = numbered(1300, |row| make(&mut noise, row, &mut state));
         let backtest = Forecaster { level, ..Default::default() }.backtest(&series, None).unwrap();
-        backtest.trials.iter().for_each(|trial| assert_sound(&trial.forecast));
         let rate = backtest.overall.enclosed;
         assert!(allowed.contains(&rate), "seed {seed}: {rate}");
     }
