@@ -17,7 +17,7 @@ pub use dpnn_table as table;
 pub use error::Error;
 pub use file::ModelFile;
 #[cfg(feature = "pretrain")]
-pub use forecast::next::pretrain;
+pub use forecast::auto::pretrain;
 pub use forecast::{
     Answer, Backtest, Band, Baseline, Evaluation, Forecast, ForecastError, Forecaster, Guard,
     MAX_HORIZON, Method, Model, Note, Panel, PerSeries, Query, Refusal, Scores, Seasons, Trial,

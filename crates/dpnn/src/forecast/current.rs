@@ -4,11 +4,11 @@ use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use super::answer::Answer;
+use super::auto::{Ahead, Auto, Options};
 use super::error::ForecastError;
 use super::future::Future;
 use super::history::{Effect, History};
 use super::incoming::Incoming;
-use super::next::{Ahead, Auto, Options};
 use super::note::Note;
 use super::outlook::{Outlook, Target};
 use super::query::Query;

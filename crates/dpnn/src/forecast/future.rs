@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use super::auto::Ahead;
 use super::error::ForecastError;
 use super::history::History;
 use super::incoming::Incoming;
-use super::next::Ahead;
 use super::outlook::Target;
 use super::settings::MAX_HORIZON;
 use crate::{Calendar, Error, Time};

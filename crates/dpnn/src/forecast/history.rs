@@ -3,8 +3,8 @@
 //! Which rows are kept depends only on how many were seen, and the calendar only on those. So
 //! however the rows came, a model is the one that a fit on all of them gives.
 
+use super::auto;
 use super::incoming::Incoming;
-use super::next;
 use crate::{Calendar, Row, Series, SeriesError, Time};
 
 /// The newest rows of a series. There is at least one.
@@ -136,7 +136,7 @@ impl History {
 
 /// How many of the rows that were `seen` are kept.
 fn kept(seen: usize, season: Option<usize>) -> usize {
-    seen - next::forgotten(seen, season)
+    seen - auto::forgotten(seen, season)
 }
 
 /// Where the series has last readings and the row has none, its middle stands in.

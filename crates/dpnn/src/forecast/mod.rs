@@ -1,6 +1,7 @@
 //! Forecasting: settings, fitted models, panels of them, and backtests.
 
 mod answer;
+pub(crate) mod auto;
 mod backtest;
 mod current;
 mod error;
@@ -10,7 +11,6 @@ mod guard;
 mod history;
 mod incoming;
 mod model;
-pub(crate) mod next;
 mod note;
 mod outlook;
 mod panel;

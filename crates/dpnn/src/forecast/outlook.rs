@@ -3,7 +3,7 @@
 use interval_core::Interval;
 
 use super::answer::{Answer, Band, Forecast};
-use super::next::{self, Distribution};
+use super::auto::{self, Distribution};
 use super::query::Query;
 use super::settings::{Forecaster, Method};
 use crate::{Prediction, Time};
@@ -38,7 +38,7 @@ impl Outlook {
         };
         let (bands, chances_above, chances_below) = match self {
             Self::Distributions(steps) => {
-                let steps = if query.whole { next::whole(&steps) } else { steps };
+                let steps = if query.whole { auto::whole(&steps) } else { steps };
                 let at_level = |level| {
                     let predict = |step: &Distribution| Prediction {
                         expected: step.expected(),

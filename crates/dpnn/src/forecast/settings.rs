@@ -5,8 +5,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use super::auto;
 use super::error::ForecastError;
-use super::next;
 use crate::Error;
 use crate::two_stage::{Recursive, TwoStageError};
 
@@ -118,7 +118,7 @@ impl Forecaster {
     /// The fewest rows that a fit needs: 3, or for the paper's methods two more than the lags.
     pub fn min_rows(&self) -> usize {
         match self.method {
-            Method::Auto => next::MIN_ROWS,
+            Method::Auto => auto::MIN_ROWS,
             Method::Paper(recursive) => recursive.min_rows(),
         }
     }
