@@ -57,8 +57,16 @@ impl ModelFile {
 
     fn from_format_2(record: v2::Record) -> Result<Self, FileError> {
         Ok(match record {
-            v2::Record::Forecast(record) => Self::Forecast((*record).try_into()?),
-            v2::Record::Panel(records) => Self::Panel(panel(records)?),
+            v2::Record::Forecast(record, reading) => {
+                let mut model = Model::try_from(*record)?;
+                model.reading = reading;
+                Self::Forecast(model)
+            }
+            v2::Record::Panel(records, reading) => {
+                let mut panel = panel(records)?;
+                panel.reading = reading;
+                Self::Panel(panel)
+            }
             v2::Record::Regression(record) => Self::Regression((*record).try_into()?),
         })
     }
@@ -113,7 +121,10 @@ impl Model {
             v2::ModelRecord::Format1(record) => {
                 envelope::seal(v1::VERSION, &v1::Record::Forecast(record))
             }
-            record => envelope::seal(v2::VERSION, &v2::Record::Forecast(record.into())),
+            record => envelope::seal(
+                v2::VERSION,
+                &v2::Record::Forecast(record.into(), self.reading.clone()),
+            ),
         }
     }
 
@@ -163,7 +174,7 @@ impl Panel {
         }
         let record = |(id, model): (&str, _)| Ok((id.to_owned(), v2::ModelRecord::new(model)?));
         let records = self.iter().map(record).collect::<Result<_, FileError>>()?;
-        envelope::seal(v2::VERSION, &v2::Record::Panel(records))
+        envelope::seal(v2::VERSION, &v2::Record::Panel(records, self.reading.clone()))
     }
 
     /// Reads what [`to_bytes`](Self::to_bytes) gave.

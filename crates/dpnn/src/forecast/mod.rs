@@ -18,6 +18,8 @@ mod per_series;
 mod query;
 mod seasons;
 mod settings;
+#[cfg(feature = "csv")]
+mod table;
 #[cfg(test)]
 mod tests;
 mod update;

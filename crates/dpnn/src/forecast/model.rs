@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use dpnn_table::ReadState;
+
 use super::answer::{Answer, Forecast};
 use super::current::{Current, Engine, Sums};
 use super::error::ForecastError;
@@ -23,6 +25,8 @@ pub struct Model {
     pub(super) past: Vec<String>,
     pub(super) known: Vec<String>,
     pub(crate) state: State,
+    /// How its table was read.
+    pub(crate) reading: Option<Box<ReadState>>,
 }
 
 #[derive(Clone, Debug)]
@@ -67,12 +71,12 @@ impl Model {
     pub(crate) fn current(settings: Forecaster, current: Current) -> Self {
         let rows = current.history.rows();
         let (past, known) = (names(rows.past()), names(rows.known()));
-        Self { settings, past, known, state: State::Current(current.into()) }
+        Self { settings, past, known, state: State::Current(current.into()), reading: None }
     }
 
     pub(crate) fn frozen(past: Vec<String>, known: Vec<String>, state: Box<dyn Frozen>) -> Self {
         let settings = *state.settings();
-        Self { settings, past, known, state: State::Frozen(state) }
+        Self { settings, past, known, state: State::Frozen(state), reading: None }
     }
 
     /// Forecasts the rows up to the settings' horizon, at their level.

@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::ops::ControlFlow;
 
+use dpnn_table::ReadState;
+
 use super::answer::Answer;
 use super::current::{Current, Sums};
 use super::guard::Guard;
@@ -23,6 +25,8 @@ use crate::{Error, Series};
 pub struct Panel {
     models: Vec<(String, Model)>,
     places: HashMap<String, usize>,
+    /// How its table was read. A single series' model holds that itself.
+    pub(crate) reading: Option<Box<ReadState>>,
 }
 
 impl Forecaster {

@@ -6,6 +6,8 @@ mod backtests;
 mod panels;
 mod questions;
 mod rate;
+#[cfg(feature = "csv")]
+mod tables;
 mod updates;
 
 use interval_core::Interval;

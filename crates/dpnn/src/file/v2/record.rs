@@ -1,5 +1,6 @@
 //! The content of a file of format 2.
 
+use dpnn_table::ReadState;
 use serde::{Deserialize, Serialize};
 
 use super::forecaster::ModelRecord;
@@ -7,9 +8,10 @@ use crate::regression::RegressorRecord;
 
 pub(crate) const VERSION: u32 = 2;
 
+/// Forecasters come with how their table was read, if they were fitted on one.
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Record {
-    Forecast(Box<ModelRecord>),
-    Panel(Vec<(String, ModelRecord)>),
+    Forecast(Box<ModelRecord>, Option<Box<ReadState>>),
+    Panel(Vec<(String, ModelRecord)>, Option<Box<ReadState>>),
     Regression(Box<RegressorRecord>),
 }
