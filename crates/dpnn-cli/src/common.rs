@@ -6,7 +6,7 @@ use clap::{
     Args,
     builder::{PossibleValuesParser, TypedValueParser},
 };
-use dpnn::table::Decimal;
+use dpnn::table::{Decimal, Table};
 
 use crate::report::Format;
 
@@ -23,12 +23,29 @@ pub(crate) struct Common {
     /// The file's decimal mark, where its numbers do not show it
     #[arg(long, global = true, value_parser = choice::<Decimal>(&["point", "comma"]))]
     pub(crate) decimal: Option<Decimal>,
+    /// The words or numbers that mean "missing", in place of those that are found; or none
+    #[arg(long, global = true, value_name = "A,B|none", value_delimiter = ',')]
+    #[arg(allow_hyphen_values = true)]
+    missing: Option<Vec<String>>,
+    /// Leave out the rows that are errors, and count them in a note
+    #[arg(long, global = true)]
+    skip_bad_rows: bool,
     /// Take rows that an update would refuse, and replace a file that would be kept
     #[arg(long, global = true)]
     pub(crate) force: bool,
     /// How many threads to use; results are the same with any [default: one for each core]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub(crate) threads: Option<u16>,
+}
+
+impl Common {
+    /// `table`, with what the flags say of missing values and bad rows.
+    pub(crate) fn with_rules(&self, mut table: Table) -> Table {
+        if let Some(codes) = self.missing.clone() {
+            table = table.with_missing(if codes == ["none"] { Vec::new() } else { codes });
+        }
+        if self.skip_bad_rows { table.skipping_bad_rows() } else { table }
+    }
 }
 
 /// Parses one of `names`, which help and completions then list, as the library spells it.

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint};
-use dpnn::{Forecast, Forecaster, ModelFile, Panel, Series, plot::Chart};
-use rayon::prelude::*;
+use dpnn::report::Report as Columns;
+use dpnn::{Answer, Guard, ModelFile, Panel, Query};
 
 use crate::{
     common::Common,
@@ -13,26 +13,23 @@ use crate::{
     files::{self, Outputs},
     input::{self, Input},
     messages,
-    progress::Bar,
-    report::{self, Cell},
-    settings::{self, Settings},
+    question::{self, Question},
+    report::{Format, Report},
+    settings::Settings,
 };
 
 const EXAMPLES: &str = "\
 Examples:
   dpnn forecast prices.csv
-  dpnn forecast weather.xlsx --horizon 14 --level 0.8 --plot weather.svg
-  dpnn forecast meter.csv --value kW --per day --floor 0
-  dpnn forecast sales.csv --id store --known holiday --save sales.model
-  dpnn forecast today.csv --id store --model sales.model --save sales.model --format csv";
-
-pub(crate) const COLUMNS: [&str; 6] =
-    ["date", "step", "low", "high", "enclosure_low", "enclosure_high"];
+  dpnn forecast weather.xlsx --horizon 14 --level 0.5,0.8,0.95 --plot weather.svg
+  dpnn forecast meter.csv --value kW --per day --horizon 7 --whole --above 400
+  dpnn forecast sales.csv --id store --known holiday --absent zero --save sales.model
+  dpnn forecast today.csv --model sales.model --save sales.model --format csv";
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Run {
-    /// Load this model instead of fitting, and take in the newer rows
+    /// Load this model instead of fitting, and take in the new and the revised rows
     #[arg(long, value_name = "MODEL", value_hint = ValueHint::FilePath)]
     model: Option<PathBuf>,
     /// Keep the model in this file, which may be the one of --model
@@ -42,161 +39,114 @@ pub(crate) struct Run {
     #[arg(long, value_name = "OUT.svg", value_hint = ValueHint::FilePath)]
     plot: Option<PathBuf>,
     #[command(flatten)]
+    question: Question,
+    #[command(flatten)]
     settings: Settings,
     #[command(flatten)]
     input: Input,
 }
 
-/// The forecasts from the end of a file. A single series has the empty id.
+/// The models, up to date with the file.
 struct Ready {
     data: Data,
-    results: Vec<(String, Result<Vec<Forecast>, dpnn::Error>)>,
-    /// Many fitted models are kept only to be saved, as they take far more memory than their series.
     models: Panel,
-    forecaster: Forecaster,
     /// Where the models come from, such as "fitted".
     origin: String,
 }
 
 impl Run {
-    pub(crate) fn run(mut self, common: &Common) -> Result<(), Failure> {
+    pub(crate) fn run(self, common: &Common) -> Result<(), Failure> {
         // A model may be brought up to date in place, but nothing else may replace it.
         if let Some((model, plot)) = self.model.as_deref().zip(self.plot.as_deref()) {
             files::keep_input(model, plot)?;
         }
         let mut outputs =
             Outputs::new(&self.input.file, self.save.as_deref(), &[self.plot.as_deref()], common)?;
-        let Ready { mut data, results, models, forecaster, origin } = match self.model.take() {
-            None => self.fit(common)?,
-            Some(path) => self.load(&path, common)?,
+        let query = self.question.query();
+        let Ready { mut data, models, origin } = match &self.model {
+            None => self.fit(&query, common)?,
+            Some(path) => self.load(path, &query, common)?,
         };
-        let mut forecasts = Vec::new();
-        for (id, result) in results {
-            match result {
-                Ok(rows) => forecasts.push((id, rows)),
-                Err(error) => data.fail(id, error.into())?,
-            }
-        }
-        let Some(steps) = forecasts.first().map(|(_, rows)| rows.len()) else {
-            return data.outcome();
-        };
+        let bar = data.bar("forecasting", models.len());
+        let answers = models.answer(&query, || bar.go_on());
+        drop(bar);
+        let answers = data.take(answers, |answer| &answer.notes)?;
+        let Some((_, first)) = answers.first() else { return data.outcome() };
 
-        let single = models.get("").filter(|_| !data.has_ids);
         if let Some(path) = &self.save {
-            outputs.add(path, single.map_or_else(|| models.to_bytes(), |model| model.to_bytes())?);
+            outputs.add(path, models.to_bytes()?);
         }
-        let promise = settings::promise(&forecaster);
         if let Some(path) = &self.plot {
-            let empty = Series::numbered(Vec::new())?;
-            let svg = data.plot(&forecasts, |title, history, rows| {
-                let subtitle = format!("{} ahead; {promise}", messages::count(steps, "step"));
-                vec![Chart::forecast(title, history.unwrap_or(&empty), rows).subtitle(subtitle)]
-            })?;
-            outputs.add(path, svg);
+            // A model of format 1 keeps no rows, so the file's stand in.
+            let read = |id: &str| data.table.series.iter().find(|(other, _)| other == id);
+            let history = |id: &str| models.get(id)?.history().or(read(id).map(|(_, rows)| rows));
+            outputs
+                .add(path, data.plot(answers.len(), |figure| figure.forecasts(&answers, history))?);
         }
-
-        let mut report = data.report(COLUMNS);
-        report.heading(data.line());
-        report.heading(match single {
-            None => format!("{origin}: one model for each series; {promise}"),
-            Some(model) => format!("{origin}: {model}; {promise}"),
-        });
-        for (id, rows) in &forecasts {
-            report.rows(rows.iter().map(|forecast| data.row(id, cells(forecast))));
-        }
+        let report = if common.format == Format::Table {
+            let mut report = Report::from(for_people(&answers));
+            let model =
+                models.single().map_or("one model for each series".into(), ToString::to_string);
+            let levels: Vec<_> = first.bands.iter().filter_map(|band| band.level).collect();
+            report.heading(data.line());
+            report.heading(format!(
+                "{origin}: {model}; {}",
+                question::promise(&levels, first.single)
+            ));
+            question::legend(&query).into_iter().for_each(|line| report.heading(line));
+            report
+        } else {
+            Columns::forecasts(&answers).into()
+        };
         outputs.write_with(|| report.print(common.format))?;
         data.outcome()
     }
 
-    fn fit(&self, common: &Common) -> Result<Ready, Failure> {
-        let forecaster = self.settings.forecaster(&self.input)?;
-        let data = self.input.read(input::table(&self.input.file, common)?)?;
-        let bar = Bar::new("fitting", data.has_ids.then_some(data.series.len()));
-        let keep = self.save.is_some() || !data.has_ids;
-        let fit = |(id, series): &(String, Series)| match forecaster.fit(series) {
-            Ok(model) => ((id.clone(), model.forecast()), keep.then(|| (id.clone(), model))),
-            Err(error) => ((id.clone(), Err(error)), None),
-        };
-        let (results, models): (_, Vec<_>) =
-            data.series.par_iter().map(fit).inspect(|_| bar.step()).unzip();
-        let models = models.into_iter().flatten().collect();
-        Ok(Ready { data, results, models, forecaster, origin: "fitted".to_owned() })
+    fn fit(&self, query: &Query, common: &Common) -> Result<Ready, Failure> {
+        let forecaster = self.settings.forecaster(query, &self.input)?;
+        let mut data = self.input.read(&input::table(&self.input.file, common)?)?;
+        let bar = data.bar("fitting", data.table.series.len());
+        let (models, failed) = forecaster.fit_table(&data.table, || bar.step());
+        drop(bar);
+        data.fail(failed)?;
+        Ok(Ready { data, models, origin: "fitted".to_owned() })
     }
 
-    fn load(&mut self, path: &Path, common: &Common) -> Result<Ready, Failure> {
-        let mut models = forecasters(path, self.input.columns.id.is_some())?;
+    fn load(&self, path: &Path, query: &Query, common: &Common) -> Result<Ready, Failure> {
+        let mut models = match input::model(path)? {
+            ModelFile::Regression(_) => {
+                let message = "it holds a regression, which `dpnn predict` applies";
+                return Err(Failure::input(message).within(path.display()));
+            }
+            file => file.into_panel()?,
+        };
         let empty = || Failure::input("the model file holds no series").within(path.display());
         let (_, first) = models.iter().next().ok_or_else(empty)?;
-        let forecaster = *first.settings();
-        let steps = self.settings.steps_of(&forecaster)?;
-        let columns = &mut self.input.columns;
-        adopt("past", &mut columns.past, first.past_names())?;
-        adopt("known", &mut columns.known, first.known_names())?;
+        self.settings.agree_with(first, query, &self.input)?;
 
-        let mut data = self.input.read(input::table(&self.input.file, common)?)?;
-        let (mut new_rows, mut failures) = (0, Vec::new());
-        let bar = Bar::new("updating", data.has_ids.then_some(data.series.len()));
-        for (id, series) in &data.series {
-            match models.get_mut(id).map(|model| model.update(series)) {
-                Some(Ok(rows)) => new_rows += rows,
-                Some(Err(error)) => failures.push((id.clone(), error.into())),
-                None => failures.push((id.clone(), Failure::input("the model has no such series"))),
-            }
-            bar.step();
-        }
-        drop(bar);
-        for (id, failure) in failures {
-            data.fail(id, failure)?;
-        }
-        if new_rows == 0 {
+        let mut data = self.input.read_for(&models, &input::table(&self.input.file, common)?)?;
+        let guard = if common.force { Guard::Off } else { Guard::On };
+        let updates = models.update_table(&data.table, guard);
+        let updates = data.take(updates, |update| &update.notes)?;
+        let added = updates.iter().map(|(_, update)| update.added).sum();
+        let revised = updates.iter().map(|(_, update)| update.revised).sum::<usize>();
+        if added + revised == 0 && data.failed.is_empty() {
             messages::note("the file has no row that is newer than the model");
         }
-        let origin = format!("loaded, with {}", messages::count(new_rows, "new row"));
-        let usable = models.iter().filter(|(id, _)| !data.failed.contains(*id));
-        let results =
-            usable.map(|(id, model)| (id.to_owned(), model.forecast_steps(steps))).collect();
-        Ok(Ready { data, results, models, forecaster, origin })
+        let revised = if revised > 0 { format!(" and {revised} revised") } else { String::new() };
+        let origin = format!("loaded, with {}{revised}", messages::count(added, "new row"));
+        Ok(Ready { data, models, origin })
     }
 }
 
-/// The models in a file, which must be of many series if and only if the table has ids.
-fn forecasters(path: &Path, has_ids: bool) -> Result<Panel, Failure> {
-    let name = path.display();
-    match input::model(path)? {
-        ModelFile::Forecast(model) if !has_ids => {
-            Ok([(String::new(), model)].into_iter().collect())
-        }
-        ModelFile::Panel(panel) if has_ids => Ok(panel),
-        ModelFile::Regression(_) => {
-            Err(Failure::input(format!("{name} holds a regression, which `dpnn predict` applies")))
-        }
-        ModelFile::Forecast(_) => {
-            Err(Failure::usage(format!("--id contradicts {name}, the model of a single series")))
-        }
-        ModelFile::Panel(_) => Err(Failure::usage(format!(
-            "{name} holds many series; say with --id which column tells them apart"
-        ))),
+/// The columns of the forecasts, where single values have one in place of a low and a high.
+fn for_people(answers: &[(String, Answer)]) -> Columns {
+    let mut report = Columns::forecasts(answers);
+    let [low, high] = ["low", "high"].map(|name| report.get(name));
+    if answers.iter().all(|(_, answer)| answer.single) && low == high {
+        report.columns.retain(|column| column.name != "high");
+        let lows = report.columns.iter_mut().filter(|column| column.name == "low");
+        lows.for_each(|column| column.name = "value".to_owned());
     }
-}
-
-/// Takes the model's covariates for a flag that is left out. One that is given must agree.
-fn adopt(flag: &str, given: &mut Vec<String>, fitted: &[String]) -> Result<(), Failure> {
-    // A column's number can be checked only against the file, which the update then does.
-    let agrees = |name: &String| {
-        name.parse::<usize>().is_ok()
-            || fitted.iter().any(|fitted| fitted.to_lowercase().starts_with(&name.to_lowercase()))
-    };
-    if given.is_empty() {
-        fitted.clone_into(given);
-    } else if given.len() != fitted.len() || !given.iter().all(agrees) {
-        let fitted = if fitted.is_empty() { "none".to_owned() } else { fitted.join(",") };
-        return Err(settings::contradiction(flag, given.join(","), fitted));
-    }
-    Ok(())
-}
-
-/// The cells under [`COLUMNS`].
-pub(crate) fn cells(forecast: &Forecast) -> impl Iterator<Item = Cell> + use<> {
-    let ranges = [forecast.expected, forecast.enclosure].into_iter().flat_map(report::bounds);
-    [Cell::Time(forecast.time), Cell::Count(forecast.step)].into_iter().chain(ranges)
+    report
 }

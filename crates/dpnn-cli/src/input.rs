@@ -1,7 +1,6 @@
 //! The flags that say how to read a file, and reading it.
 
 use std::{
-    collections::HashSet,
     fs::File,
     io::{self, Read},
     path::{Path, PathBuf},
@@ -9,15 +8,14 @@ use std::{
 
 use clap::{Args, ValueHint};
 use dpnn::{
-    ModelFile, file,
-    table::{DateOrder, Dates, Options, Period, Ranges, Selection, Table},
+    ForecastError, ModelFile, Panel, file,
+    table::{Absent, DateOrder, Dates, Last, LongTable, Options, Period, Ranges, Selection, Table},
 };
 
 use crate::{
     common::{Common, choice},
     data::Data,
     failure::Failure,
-    messages,
     progress::Bar,
 };
 
@@ -48,16 +46,22 @@ pub(crate) struct Columns {
     /// The highs
     #[arg(long, value_name = "COL")]
     high: Option<String>,
-    /// Single readings, whose least and greatest in each period make the ranges
-    #[arg(long, value_name = "COL", requires = "per", conflicts_with_all = ["low", "high"])]
+    /// Single values; with --per, the least and the greatest of each period make a range
+    #[arg(long, value_name = "COL", conflicts_with_all = ["low", "high"])]
     value: Option<String>,
-    /// The period for --value; an unfinished last one is left out
-    #[arg(long, value_name = "PERIOD", requires = "value")]
+    /// Join the rows of each period into one range
+    #[arg(long, value_name = "PERIOD")]
     #[arg(value_parser = choice::<Period>(&["hour", "day", "week", "month", "year"]))]
     per: Option<Period>,
+    /// Each period's last reading, or none [default: a column called close or last]
+    #[arg(long, value_name = "COL|none")]
+    last: Option<String>,
+    /// What an absent row means, up to the table's last date [default: nothing is known of it]
+    #[arg(long, value_name = "MEANING", value_parser = choice::<Absent>(&["zero"]))]
+    absent: Option<Absent>,
     /// What tells apart the series of a long table
     #[arg(long, value_name = "COL")]
-    pub(crate) id: Option<String>,
+    id: Option<String>,
     /// Covariates that are observed with each row
     #[arg(long, value_name = "COLS", value_delimiter = ',')]
     pub(crate) past: Vec<String>,
@@ -68,32 +72,29 @@ pub(crate) struct Columns {
 
 impl Input {
     /// Takes the series from `table`, and writes the reader's notes to standard error.
-    pub(crate) fn read(&self, table: Table) -> Result<Data, Failure> {
-        let (name, selection) = (name(&self.file), self.columns.selection());
-        let bar = Bar::new("reading", None);
-        let read = match &self.columns.id {
-            None => table
-                .series(&selection)
-                .map(|(one, summary)| (vec![(String::new(), one)], Vec::new(), summary)),
-            Some(id) => {
-                table.panel(id, &selection).map(|long| (long.series, long.unusable, long.summary))
-            }
-        };
+    pub(crate) fn read(&self, table: &Table) -> Result<Data, Failure> {
+        self.data(|id, selection| Ok(table.read(id, selection, None)?))
+    }
+
+    /// As [`read`](Self::read), for a table that goes on from those that `models` have taken in.
+    pub(crate) fn read_for(&self, models: &Panel, table: &Table) -> Result<Data, Failure> {
+        self.data(|id, selection| models.read(table, id, selection))
+    }
+
+    fn data(
+        &self,
+        read: impl FnOnce(Option<&str>, &Selection) -> Result<LongTable, dpnn::Error>,
+    ) -> Result<Data, Failure> {
+        let (name, bar) = (name(&self.file), Bar::new("reading", None));
+        let table = read(self.columns.id.as_deref(), &self.columns.selection());
         drop(bar);
-        let (series, unusable, summary) =
-            read.map_err(|error| Failure::from(error).within(&name))?;
-        summary.notes.iter().for_each(messages::note);
-        let mut data = Data {
-            name,
-            has_ids: self.columns.id.is_some(),
-            series,
-            summary,
-            failed: HashSet::new(),
-        };
-        for (id, error) in unusable {
-            data.fail(id, error.into())?;
-        }
-        Ok(data)
+        let table = table.map_err(|error| match error {
+            dpnn::Error::Forecast(ForecastError::OtherIds { .. }) => {
+                Failure::from(error).of_the_call()
+            }
+            _ => Failure::from(error).within(&name),
+        })?;
+        Data::new(name, table)
     }
 }
 
@@ -106,10 +107,17 @@ impl Columns {
                 None => Dates::Found,
             },
             date_order: self.date_order,
-            ranges: match self.value.clone().zip(self.per) {
-                Some((value, per)) => Ranges::Readings { value, per },
+            ranges: match self.value.clone() {
+                Some(value) => Ranges::single(value),
                 None => Ranges::Bounds { low: self.low.clone(), high: self.high.clone() },
             },
+            per: self.per,
+            last: match self.last.as_deref() {
+                None => Last::Found,
+                Some("none") => Last::None,
+                Some(column) => Last::Column(column.to_owned()),
+            },
+            absent: self.absent.unwrap_or_default(),
             past: self.past.clone(),
             known: self.known.clone(),
             ..Selection::default()
@@ -136,14 +144,11 @@ pub(crate) fn contents(path: &Path, common: &Common) -> Result<Contents, Failure
     let stream = (is_stdin(path) || !path.is_file()).then(|| start.as_slice().chain(source));
 
     let options = Options { sheet: common.sheet.clone(), decimal: common.decimal };
+    let table = |table| Contents::Table(Box::new(common.with_rules(table)));
     let _bar = Bar::new("reading", None);
     let contents = match (ModelFile::is_model(&start), stream) {
-        (false, None) => {
-            options.open(path).map(Box::new).map(Contents::Table).map_err(Failure::from)
-        }
-        (false, Some(stream)) => {
-            options.read(stream).map(Box::new).map(Contents::Table).map_err(Failure::from)
-        }
+        (false, None) => options.open(path).map(table).map_err(Failure::from),
+        (false, Some(stream)) => options.read(stream).map(table).map_err(Failure::from),
         (true, None) => return Ok(Contents::Model(Box::new(model(path)?))),
         (true, Some(stream)) => {
             let mut bytes = Vec::new();

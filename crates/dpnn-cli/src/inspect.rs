@@ -2,6 +2,7 @@
 
 use clap::Args;
 use dpnn::{Calendar, Model, ModelFile, Series, table::Summary};
+use rayon::prelude::*;
 
 use crate::{
     common::Common,
@@ -19,6 +20,7 @@ Examples:
   dpnn inspect etmgeg_260.txt --low TN --high TX --format csv > clean.csv
   dpnn inspect prices.model";
 
+const COLUMNS: [&str; 3] = ["date", "low", "high"];
 /// A table shows this many rows at each end of a series.
 const ENDS: usize = 3;
 
@@ -32,16 +34,20 @@ pub(crate) struct Run {
 impl Run {
     pub(crate) fn run(self, common: &Common) -> Result<(), Failure> {
         let data = match input::contents(&self.input.file, common)? {
-            Contents::Table(table) => self.input.read(*table)?,
-            Contents::Model(file) => return describe_model(&file, common.format),
+            Contents::Table(table) => self.input.read(&table)?,
+            Contents::Model(file) => return describe_model(*file, common.format),
         };
-        match (common.format, &data.series[..]) {
-            (Format::Table, [(_, series)]) if !data.has_ids => describe_one(&data, series),
-            (Format::Table, _) => describe_many(&data),
-            (format, all) => {
-                let mut report = data.report(["date", "low", "high"]);
-                for (id, series) in all {
-                    report.rows((0..series.len()).map(|index| data.row(id, cells(series, index))));
+        match (common.format, data.single()) {
+            (Format::Table, Some(series)) => describe_one(&data, series),
+            (Format::Table, None) => describe_many(&data),
+            (format, single) => {
+                let has_ids = single.is_none();
+                let mut report = Report::new(has_ids.then_some("id").into_iter().chain(COLUMNS));
+                for (id, series) in &data.table.series {
+                    report.rows((0..series.len()).map(move |index| {
+                        let id = has_ids.then(|| Cell::Text(id.clone()));
+                        id.into_iter().chain(cells(series, index)).collect()
+                    }));
                 }
                 report.print(format)
             }
@@ -51,7 +57,7 @@ impl Run {
 }
 
 fn describe_one(data: &Data, series: &Series) -> Result<(), Failure> {
-    let mut report = data.report(["date", "low", "high"]);
+    let mut report = Report::new(COLUMNS);
     let calendar = Calendar::infer(series.times());
     let mut facts = facts(data);
     facts.push((
@@ -59,6 +65,10 @@ fn describe_one(data: &Data, series: &Series) -> Result<(), Failure> {
         format!("{calendar}, {} absent", messages::count(absent(series, &calendar), "row")),
     ));
     facts.push(("seasons", dpnn::seasons(series).to_string()));
+    if let [first, .., last] | [first @ last] = series.ahead() {
+        let dates = messages::count(series.ahead().len(), "date");
+        facts.push(("ahead", format!("{dates} to forecast, from {first} to {last}")));
+    }
     for (label, covariates) in [("past", series.past()), ("known", series.known())] {
         if let Some(first) = covariates.first() {
             let names: Vec<&str> = covariates.iter().map(|covariate| &*covariate.name).collect();
@@ -82,48 +92,49 @@ fn describe_one(data: &Data, series: &Series) -> Result<(), Failure> {
 }
 
 fn describe_many(data: &Data) -> Result<(), Failure> {
-    let mut report = data.report(["rows", "absent", "first", "last", "spacing", "seasons"]);
+    let mut report = Report::new(["id", "rows", "absent", "first", "last", "spacing", "seasons"]);
     for (label, text) in facts(data) {
         report.heading(format!("{label:9}{text}"));
     }
-    for (id, series) in &data.series {
+    let row = |(id, series): &(String, Series)| {
         let calendar = Calendar::infer(series.times());
         let counts = [series.len(), absent(series, &calendar)].map(Cell::Count);
         let ends = [series.times().first(), series.times().last()];
         let ends = ends.map(|time| time.map_or(Cell::Missing, |time| Cell::Time(*time)));
         let words = [calendar.to_string(), dpnn::seasons(series).to_string()].map(Cell::Text);
-        report.row(data.row(id, counts.into_iter().chain(ends).chain(words)));
-    }
+        [Cell::Text(id.clone())].into_iter().chain(counts).chain(ends).chain(words).collect()
+    };
+    report.rows(data.table.series.par_iter().map(row).collect::<Vec<_>>());
     report.print(Format::Table)
 }
 
-fn describe_model(file: &ModelFile, format: Format) -> Result<(), Failure> {
+fn describe_model(file: ModelFile, format: Format) -> Result<(), Failure> {
+    let models = match file {
+        ModelFile::Regression(regressor) => return regression::describe(&regressor).print(format),
+        file => file.into_panel()?,
+    };
     let mut report = Report::new(["property", "value"]);
     let mut add = |name: &str, value: String| report.row([name.to_owned(), value].map(Cell::Text));
-    let first = match file {
-        ModelFile::Forecast(model) => {
-            add("kind", "the forecaster of one series".to_owned());
-            add("fitted", model.to_string());
-            add("seen", seen(model));
-            Some(model)
-        }
-        ModelFile::Panel(panel) => {
-            add("kind", format!("the forecasters of {} series", panel.len()));
-            panel.iter().next().map(|(_, model)| model)
-        }
-        ModelFile::Regression(regressor) => return regression::describe(regressor).print(format),
-    };
-    if let Some(model) = first {
+    if let Some(model) = models.single() {
+        add("kind", "the forecaster of one series".to_owned());
+        add("fitted", model.to_string());
+        add("seen", seen(model));
+    } else {
+        add("kind", format!("the forecasters of {} series", models.len()));
+    }
+    if let Some((_, model)) = models.iter().next() {
         settings::flags(model.settings()).into_iter().for_each(|(flag, value)| add(flag, value));
         for (flag, names) in [("past", model.past_names()), ("known", model.known_names())] {
             add(flag, if names.is_empty() { "none".to_owned() } else { names.join(", ") });
         }
+        add("format", model.format().to_string());
     }
-    if let ModelFile::Panel(panel) = file {
-        panel.iter().for_each(|(id, model)| {
-            add(&format!("series {id}"), format!("{}; {model}", seen(model)))
-        });
-    }
+    let many: Vec<_> = models.iter().filter(|_| models.single().is_none()).collect();
+    let line = |(id, model): &(&str, &Model)| {
+        (format!("series {id}"), format!("{}; {model}", seen(model)))
+    };
+    let lines: Vec<_> = many.par_iter().map(line).collect();
+    lines.into_iter().for_each(|(name, value)| add(&name, value));
     report.print(format)
 }
 
@@ -138,7 +149,8 @@ fn seen(model: &Model) -> String {
 
 /// What holds for the whole file.
 fn facts(data: &Data) -> Vec<(&'static str, String)> {
-    let Summary { sheet, separator, header_line, dates, ranges, used, skipped, .. } = &data.summary;
+    let Summary { sheet, separator, header_line, id, dates, ranges, per, used, skipped, .. } =
+        &data.table.summary;
     let layout = match (sheet, separator) {
         (Some(sheet), _) => format!("sheet {sheet:?}"),
         (None, '\t') => "separated by tabs".to_owned(),
@@ -153,6 +165,9 @@ fn facts(data: &Data) -> Vec<(&'static str, String)> {
     ];
     let labels: &[&str] = if ranges.len() == 1 { &["value"] } else { &["low", "high"] };
     facts.extend(labels.iter().copied().zip(ranges.iter().cloned()));
+    facts.extend(per.map(|period| ("per", period.to_string())));
+    facts.extend(data.last_reading().map(|column| ("last", column)));
+    facts.extend(id.clone().map(|column| ("id", column)));
     facts.push(("rows", format!("{used} used, {skipped} skipped")));
     facts
 }

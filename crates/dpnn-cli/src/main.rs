@@ -10,6 +10,7 @@ mod input;
 mod inspect;
 mod messages;
 mod progress;
+mod question;
 mod regression;
 mod report;
 mod settings;

@@ -2,6 +2,7 @@
 
 use std::{
     io::{IsTerminal, stderr},
+    ops::ControlFlow,
     sync::mpsc::{self, RecvTimeoutError, Sender},
     thread::{self, JoinHandle},
     time::Duration,
@@ -53,6 +54,12 @@ impl Bar {
 
     pub(crate) fn step(&self) {
         self.bar.inc(1);
+    }
+
+    /// A [`step`](Self::step) of work that could be cancelled.
+    pub(crate) fn go_on(&self) -> ControlFlow<()> {
+        self.step();
+        ControlFlow::Continue(())
     }
 }
 

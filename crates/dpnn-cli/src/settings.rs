@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use clap::Args;
 use dpnn::{
-    ForecastError, Forecaster, Method,
+    ForecastError, Forecaster, Method, Model, Query,
     inn_model::Activation,
     two_stage::{Recursive, Stage2},
 };
@@ -17,12 +17,6 @@ const METHODS: [&str; 6] = ["auto", "bp", "bisection", "extension", "exact", "mi
 #[derive(Args)]
 #[command(next_help_heading = "Forecaster")]
 pub(crate) struct Settings {
-    /// How many rows ahead to forecast [default: 5]
-    #[arg(long, value_name = "N")]
-    horizon: Option<usize>,
-    /// The share of future ranges to enclose [default: 0.9]
-    #[arg(long, value_name = "P", allow_hyphen_values = true)]
-    level: Option<f64>,
     /// A season in rows, beside those that are found; 1 rules out all seasons
     #[arg(long, value_name = "N")]
     season: Option<usize>,
@@ -32,7 +26,7 @@ pub(crate) struct Settings {
     /// A bound that no forecast goes above
     #[arg(long, value_name = "X", allow_hyphen_values = true)]
     cap: Option<f64>,
-    /// The seed of the initial weights [default: 0]
+    /// The seed of the initial weights, where a method has any [default: 0]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// The calibrated forecaster, or one of the paper's five, which have no level [default: auto]
@@ -63,28 +57,31 @@ struct Paper {
 }
 
 impl Settings {
-    /// The forecaster that the flags describe.
-    pub(crate) fn forecaster(&self, input: &Input) -> Result<Forecaster, Failure> {
+    /// The forecaster that the flags describe, whose defaults are the horizon and level of `query`.
+    pub(crate) fn forecaster(&self, query: &Query, input: &Input) -> Result<Forecaster, Failure> {
         let forecaster = self.over(&Forecaster::default())?;
         let has_covariates = !(input.columns.past.is_empty() && input.columns.known.is_empty());
         if has_covariates && forecaster.method != Method::Auto {
             return Err(Failure::usage(ForecastError::NotInPaper { what: "covariates" }));
         }
-        Ok(forecaster)
+        query.as_default_of(forecaster).map_err(Failure::usage)
     }
 
-    /// How many steps to take from a model that was `fitted` so, if no flag contradicts it.
-    pub(crate) fn steps_of(&self, fitted: &Forecaster) -> Result<usize, Failure> {
-        let asked = self.over(fitted)?;
-        let differs = |(flag, asked): &(&str, String), (_, fitted): &(&str, String)| {
-            *flag != "horizon" && asked != fitted
-        };
-        let too_far = |flag: &str| flag == "horizon" && asked.horizon > fitted.horizon;
-        let mut pairs = flags(&asked).into_iter().zip(flags(fitted));
-        match pairs.find(|(asked, fitted)| differs(asked, fitted) || too_far(asked.0)) {
-            Some(((flag, asked), (_, fitted))) => Err(contradiction(flag, asked, fitted)),
-            None => Ok(asked.horizon),
+    /// Checks that no flag contradicts `model`.
+    pub(crate) fn agree_with(
+        &self,
+        model: &Model,
+        query: &Query,
+        input: &Input,
+    ) -> Result<(), Failure> {
+        let fitted = model.settings();
+        let mut pairs = flags(&self.over(fitted)?).into_iter().zip(flags(fitted));
+        if let Some(((flag, asked), (_, fitted))) = pairs.find(|(asked, fitted)| asked != fitted) {
+            return Err(contradiction(flag, asked, fitted));
         }
+        same_covariates("past", &input.columns.past, model.past_names())?;
+        same_covariates("known", &input.columns.known, model.known_names())?;
+        query.validate(fitted).map_err(Failure::usage)
     }
 
     /// `base`, with what the flags say instead.
@@ -95,11 +92,6 @@ impl Settings {
             None => paper.map(|paper| paper.stage2),
         };
         let method = match stage2 {
-            Some(stage2) if self.level.is_some() => {
-                return Err(Failure::usage(format!(
-                    "--level does not go with the method {stage2}, whose enclosure has no level"
-                )));
-            }
             Some(stage2) => {
                 Method::Paper(self.paper.over(Recursive { stage2, ..paper.unwrap_or_default() }))
             }
@@ -113,12 +105,11 @@ impl Settings {
         };
         let forecaster = Forecaster {
             method,
-            horizon: self.horizon.unwrap_or(base.horizon),
-            level: self.level.unwrap_or(base.level),
             season: self.season.or(base.season),
             floor: self.floor.or(base.floor),
             cap: self.cap.or(base.cap),
             seed: self.seed.unwrap_or(base.seed),
+            ..*base
         };
         forecaster.validate().map_err(Failure::usage)?;
         Ok(forecaster)
@@ -166,19 +157,22 @@ pub(crate) fn flags(forecaster: &Forecaster) -> Vec<(&'static str, String)> {
     flags
 }
 
-pub(crate) fn contradiction(flag: &str, asked: impl Display, fitted: impl Display) -> Failure {
+/// Checks that the covariates of a flag, if it is given, are the `fitted` ones.
+fn same_covariates(flag: &str, given: &[String], fitted: &[String]) -> Result<(), Failure> {
+    // A column's number can be checked only against the file, which the update then does.
+    let agrees = |name: &String| {
+        name.parse::<usize>().is_ok()
+            || fitted.iter().any(|fitted| fitted.to_lowercase().starts_with(&name.to_lowercase()))
+    };
+    if given.is_empty() || given.len() == fitted.len() && given.iter().all(agrees) {
+        return Ok(());
+    }
+    let fitted = if fitted.is_empty() { "none".to_owned() } else { fitted.join(",") };
+    Err(contradiction(flag, given.join(","), fitted))
+}
+
+fn contradiction(flag: &str, asked: impl Display, fitted: impl Display) -> Failure {
     Failure::usage(format!(
         "--{flag} {asked} contradicts the model, whose {flag} is {fitted}; leave the flag out, or fit again without --model"
     ))
-}
-
-/// What the enclosure of `forecaster` stands for.
-pub(crate) fn promise(forecaster: &Forecaster) -> String {
-    match forecaster.method {
-        Method::Paper(_) => "this method's enclosure has no level".to_owned(),
-        Method::Auto => format!(
-            "the enclosure is meant to hold {}% of ranges",
-            (1e6 * forecaster.level).round() / 1e4
-        ),
-    }
 }

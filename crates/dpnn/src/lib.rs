@@ -3,6 +3,7 @@
 mod error;
 pub mod file;
 mod forecast;
+mod hint;
 #[cfg(feature = "plot")]
 pub mod plot;
 mod prediction;

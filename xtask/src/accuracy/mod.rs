@@ -1,5 +1,6 @@
 //! `cargo xtask accuracy DIR`: the default forecaster beside Chronos-2, on the same forecasts.
 
+mod calibration;
 mod inputs;
 mod measures;
 mod once;
@@ -32,6 +33,10 @@ enum Part {
     Once,
     /// Step 1 of series that have each period's last reading
     Last,
+    /// The rate of enclosures of whole periods
+    Whole,
+    /// How often events happen that were given a chance
+    Chances,
 }
 
 pub(crate) fn run(Arguments { folder, parts, brief }: &Arguments) -> anyhow::Result<()> {
@@ -43,6 +48,14 @@ pub(crate) fn run(Arguments { folder, parts, brief }: &Arguments) -> anyhow::Res
             Part::Far => rolling::compare(folder, "series", |step| step.part == "far"),
             Part::Last => rolling::compare(folder, "last", |step| step.step == 1),
             Part::Once => once::compare(folder),
+            Part::Whole => {
+                calibration::whole(folder)?;
+                continue;
+            }
+            Part::Chances => {
+                calibration::chances(folder)?;
+                continue;
+            }
         }?;
         let name = format!("{part:?}").to_lowercase();
         if !brief {
@@ -50,7 +63,9 @@ pub(crate) fn run(Arguments { folder, parts, brief }: &Arguments) -> anyhow::Res
         }
         summary.push((name, rows));
     }
-    print_summary(&summary);
+    if !summary.is_empty() {
+        print_summary(&summary);
+    }
     Ok(())
 }
 

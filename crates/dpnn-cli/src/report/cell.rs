@@ -1,6 +1,6 @@
 //! One value of a report.
 
-use dpnn::{Interval, Time};
+use dpnn::{Interval, Time, report::Values};
 
 #[derive(Clone)]
 pub(crate) enum Cell {
@@ -17,6 +17,17 @@ pub(crate) enum Cell {
 }
 
 impl Cell {
+    pub(super) fn of(column: &Values, row: usize) -> Self {
+        match column {
+            Values::Text(texts) => Self::Text(texts[row].clone()),
+            Values::Time(times) => Self::Time(times[row]),
+            Values::Count(counts) => Self::Count(counts[row]),
+            Values::Value(values) => Self::Number(values[row]),
+            Values::Share(shares) => Self::Share(shares[row]),
+            Values::Figure(figures) => Self::Figure(figures[row]),
+        }
+    }
+
     /// The cell with all its digits. It is empty if there is no value.
     pub(super) fn exact(&self) -> String {
         match *self {

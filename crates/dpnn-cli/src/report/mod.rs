@@ -75,6 +75,16 @@ impl<'a> Report<'a> {
     }
 }
 
+impl From<dpnn::report::Report> for Report<'_> {
+    fn from(columns: dpnn::report::Report) -> Self {
+        let mut report = Self::new(columns.columns.iter().map(|column| &column.name));
+        report.rows((0..columns.len()).map(move |row| {
+            columns.columns.iter().map(|column| Cell::of(&column.values, row)).collect()
+        }));
+        report
+    }
+}
+
 /// Writes to standard output. A reader that has gone away is no failure.
 pub(crate) fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
     let mut out = BufWriter::new(io::stdout().lock());

@@ -39,5 +39,54 @@ fn the_plot_marks_each_miss() {
 fn a_test_that_cannot_be_run_is_refused() {
     let folder = Folder::with_days(100);
     folder.fails("backtest days.csv --test 3", 2, "at least the horizon");
-    folder.fails("backtest days.csv --test 95", 1, "needs at least");
+    folder.fails("backtest days.csv --test 99", 1, "needs at least");
+}
+
+#[test]
+fn each_forecast_meets_the_row_of_its_date() {
+    let folder = Folder::new();
+    let rows = [days("", 0..80), days("", 82..100)].concat();
+    folder.write("gap.csv", format!("date,low,high\n{rows}"));
+    folder.succeeds("backtest gap.csv --forecasts all.csv");
+    let trials = folder.text("all.csv");
+    let trials = &cells(&trials)[1..];
+    // Of 25 origins' five steps, nine fall on the two absent days.
+    assert_eq!(trials.len(), 25 * 5 - 9);
+    for row in trials {
+        assert!(rows.contains(&format!("{},{},{}\n", row[1], row[7], row[8])), "{row:?}");
+    }
+}
+
+#[test]
+fn the_table_names_its_baseline_and_groups_the_steps_of_a_long_horizon() {
+    let table = Folder::with_days(200).succeeds("backtest days.csv --horizon 20");
+    let mut lines = table.lines().skip_while(|line| !line.starts_with("step"));
+    let header = lines.next().unwrap();
+    for name in ["missed_below", "missed_above", "bias", "last_season_score", "last_season_error"] {
+        assert!(header.contains(name), "{table}");
+    }
+    let steps: Vec<_> = lines.map_while(|line| line.split_whitespace().next()).collect();
+    assert_eq!(steps, ["1", "2-3", "4-7", "8-14", "15-20", "all"]);
+}
+
+#[test]
+fn a_panel_leads_with_the_pooled_result() {
+    let folder = Folder::new();
+    let rows = [days("north,", 0..100), days("south,", 10..100)].concat();
+    folder.write("long.csv", format!("id,date,low,high\n{rows}"));
+    let table = folder.succeeds("backtest long.csv --id id");
+    let places =
+        ["error_ratio", "\nall   ", "\nnorth ", "\nsouth "].map(|text| table.find(text).unwrap());
+    assert!(places.is_sorted(), "{table}");
+}
+
+#[test]
+fn a_series_that_touches_zero_has_no_absurd_deviation() {
+    let folder = Folder::new();
+    let rows: String =
+        (0..200).map(|row| format!("{},{}\n", row * row % 7 / 4, 3 + row % 5)).collect();
+    folder.write("counts.csv", format!("low,high\n{rows}"));
+    let table = folder.succeeds("backtest counts.csv");
+    let figures: Vec<f64> = table.split_whitespace().filter_map(|word| word.parse().ok()).collect();
+    assert!(figures.len() > 20 && figures.iter().all(|figure| figure.abs() < 1000.0), "{table}");
 }

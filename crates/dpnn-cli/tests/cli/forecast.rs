@@ -52,11 +52,14 @@ fn a_wrong_call_is_refused_before_the_file_is_read() {
         ("--level nan", "level must be"),
         ("--floor 2 --cap 1", "not below the floor"),
         ("--method arima", "possible values"),
-        ("--method exact --level 0.8", "has no level"),
+        ("--method exact --level 0.8", "take no level"),
         ("--method exact --past x", "take no covariates"),
         ("--method bp --lags 0", "lags"),
         ("--lags 3", "choose one with --method"),
-        ("--value x", "--per"),
+        ("--value x --low y", "cannot be used with"),
+        ("--level 0.8,1", "level must be"),
+        ("--above nan", "above must be finite"),
+        ("--method bp --above 1", "the paper's methods take no"),
         ("--threads 0", "--threads"),
     ] {
         folder.fails(&format!("forecast absent.csv {flags}"), 2, words);
@@ -65,24 +68,24 @@ fn a_wrong_call_is_refused_before_the_file_is_read() {
 
 #[test]
 fn unusable_input_names_its_cause() {
-    let folder = Folder::with_days(10);
+    let folder = Folder::with_days(2);
     folder.fails("forecast absent.csv", 1, "cannot read absent.csv");
-    folder.fails("forecast days.csv", 1, "days.csv: the series has 10 rows");
+    folder.fails("forecast days.csv", 1, "days.csv: the series has 2 rows");
 }
 
 #[test]
 fn one_unusable_series_does_not_stop_the_others() {
     let folder = Folder::new();
-    let rows = [days("short,", 0..5), days("good,", 0..60), days("broken,", 0..60)].concat();
+    let rows = [days("short,", 0..2), days("good,", 0..60), days("broken,", 0..60)].concat();
     folder.write("long.csv", format!("shop,date,low,high\n{rows}broken,2024-03-01,5,4\n"));
     let outcome = folder.run("forecast long.csv --id shop --format csv");
     assert_eq!(outcome.status, Some(1));
     assert!(
-        outcome.err.contains("series \"broken\": line 127: low 5.0 is above high 4.0"),
+        outcome.err.contains("series \"broken\": line 124: low 5.0 is above high 4.0"),
         "{}",
         outcome.err
     );
-    assert!(outcome.err.contains("series \"short\": the series has 5 rows"));
+    assert!(outcome.err.contains("series \"short\": the series has 2 rows"));
     let alone = Folder::with_days(60).succeeds("forecast days.csv --format csv");
     assert_eq!(outcome.out.replace("good,", ""), format!("id,{alone}"));
 }

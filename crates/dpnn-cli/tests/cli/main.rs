@@ -5,6 +5,7 @@ mod files;
 mod forecast;
 mod inspect;
 mod models;
+mod questions;
 mod regression;
 
 use std::{
@@ -103,6 +104,14 @@ fn days(prefix: &str, rows: std::ops::Range<usize>) -> String {
 /// The cells of CSV text with no quotes, header included.
 fn cells(csv: &str) -> Vec<Vec<&str>> {
     csv.lines().map(|line| line.split(',').collect()).collect()
+}
+
+/// The numbers under the header `name`.
+#[track_caller]
+fn column(csv: &str, name: &str) -> Vec<f64> {
+    let rows = cells(csv);
+    let index = rows[0].iter().position(|header| *header == name).expect(name);
+    rows[1..].iter().map(|row| row[index].parse().unwrap()).collect()
 }
 
 fn numbers(cells: &[&str]) -> Vec<f64> {

@@ -64,6 +64,16 @@ impl Query {
         Err(ForecastError::NotInPaper { what }.into())
     }
 
+    /// `settings`, with this query's horizon and its highest level as their own.
+    ///
+    /// # Errors
+    /// As [`validate`](Self::validate).
+    pub fn as_default_of(&self, settings: Forecaster) -> Result<Forecaster, Error> {
+        self.validate(&settings)?;
+        let level = self.levels.iter().copied().reduce(f64::max).unwrap_or(settings.level);
+        Ok(Forecaster { horizon: self.horizon.unwrap_or(settings.horizon), level, ..settings })
+    }
+
     pub(super) fn asks_chances(&self) -> bool {
         self.above.is_some() || self.below.is_some()
     }

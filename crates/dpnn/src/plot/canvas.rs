@@ -4,8 +4,8 @@ use plotters::{
     coord::Shift,
     element::{Drawable, PointCollection},
     prelude::{
-        Circle, Color as _, DrawingArea, IntoDrawingArea, IntoFont, PathElement, Polygon, RGBColor,
-        SVGBackend, Text, WHITE,
+        Circle, Color as _, DrawingArea, IntoDrawingArea, IntoFont, PathElement, Polygon,
+        RGBAColor, RGBColor, SVGBackend, Text, WHITE,
     },
     style::{
         FontStyle, FontTransform,
@@ -13,7 +13,7 @@ use plotters::{
     },
 };
 
-use super::{Color, PlotError};
+use super::{color::Color, error::PlotError};
 
 /// plotters takes whole numbers, so it draws on a grid this much finer than the picture's pixels.
 const FINE: f64 = 10.0;
@@ -36,6 +36,8 @@ pub(super) struct Ink(pub(super) Color, pub(super) f64);
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Role {
     Title,
+    /// The title of one chart in a grid.
+    Caption,
     Note,
     XAxis,
     YTick,
@@ -72,16 +74,16 @@ impl Canvas<'_> {
         ink: Ink,
         width: f64,
     ) -> Drawn {
-        let style = ink.rgb().mix(ink.1).stroke_width((width * FINE) as u32);
+        let style = ink.paint().stroke_width((width * FINE) as u32);
         self.draw(&PathElement::new(path(points), style))
     }
 
     pub(super) fn area(&self, points: impl IntoIterator<Item = Point>, ink: Ink) -> Drawn {
-        self.draw(&Polygon::new(path(points), ink.rgb().mix(ink.1)))
+        self.draw(&Polygon::new(path(points), ink.paint()))
     }
 
     pub(super) fn dot(&self, at: Point, ink: Ink, radius: f64) -> Drawn {
-        self.draw(&Circle::new(fine(at), (radius * FINE) as u32, ink.rgb().mix(ink.1).filled()))
+        self.draw(&Circle::new(fine(at), (radius * FINE) as u32, ink.paint().filled()))
     }
 
     /// Writes `text`, cut short so that it takes at most `room` pixels.
@@ -91,13 +93,13 @@ impl Canvas<'_> {
         }
         let font = ("Helvetica, Arial, sans-serif", role.size() * FINE * FONT_UNIT).into_font();
         let (font, side) = match role {
-            Role::Title => (font.style(FontStyle::Bold), HPos::Left),
+            Role::Title | Role::Caption => (font.style(FontStyle::Bold), HPos::Left),
             Role::Note => (font, HPos::Left),
             Role::XAxis => (font, HPos::Center),
             Role::YTick => (font, HPos::Right),
             Role::YLabel => (font.transform(FontTransform::Rotate270), HPos::Center),
         };
-        let shade = if role == Role::Title { 0x1a } else { 0x44 };
+        let shade = if matches!(role, Role::Title | Role::Caption) { 0x1a } else { 0x44 };
         let style = font.color(&RGBColor(shade, shade, shade)).pos(Pos::new(side, VPos::Center));
         let most = (room / (role.size() * CHARACTER)) as usize;
         // plotters escapes markup, but XML has no way to write these characters at all.
@@ -131,18 +133,9 @@ impl Role {
 }
 
 impl Ink {
-    fn rgb(self) -> RGBColor {
-        match self.0 {
-            Color::Blue => RGBColor(0x00, 0x62, 0xa8),
-            Color::Orange => RGBColor(0xe6, 0x8a, 0x00),
-            Color::Green => RGBColor(0x00, 0x93, 0x6c),
-            Color::Purple => RGBColor(0xa8, 0x5a, 0xa8),
-            Color::Red => RGBColor(0xcc, 0x29, 0x1f),
-            Color::Sky => RGBColor(0x4f, 0xab, 0xe3),
-            Color::Brown => RGBColor(0x85, 0x5c, 0x2e),
-            Color::Grey => RGBColor(0x6b, 0x74, 0x80),
-            Color::Black => RGBColor(0x1a, 0x1a, 0x1a),
-        }
+    fn paint(self) -> RGBAColor {
+        let [red, green, blue] = self.0.rgb();
+        RGBAColor(red, green, blue, self.1)
     }
 }
 

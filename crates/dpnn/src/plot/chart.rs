@@ -2,7 +2,7 @@
 
 use interval_core::Interval;
 
-use super::{PlotError, canvas, draw};
+use super::color::Color;
 use crate::Time;
 
 /// Lines, points and ranges on two axes, under a title and a legend.
@@ -24,27 +24,13 @@ pub struct Chart {
     pub(super) marks: Vec<Mark>,
 }
 
-/// The colours of a chart, which stay distinct to colour-blind readers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-#[expect(missing_docs, reason = "the names say it all")]
-pub enum Color {
-    Blue,
-    Orange,
-    Green,
-    Purple,
-    Red,
-    Sky,
-    Brown,
-    Grey,
-    Black,
-}
-
 #[derive(Clone, Debug)]
 pub(super) struct Mark {
     pub(super) name: String,
     pub(super) shape: Shape,
     pub(super) color: Color,
+    /// For a band of a fan: how many bands lie under it, and how many the fan has.
+    pub(super) layer: Option<(usize, usize)>,
     /// `[x, low, high]`. Only bands and bars have a low that differs from the high.
     pub(super) data: Vec<[f64; 3]>,
 }
@@ -120,6 +106,23 @@ impl Chart {
         self.with_ranges(name, Shape::Band, ranges)
     }
 
+    /// Adds nested bands, the widest first, which share one `color` and darken towards the middle.
+    pub fn fan<R: IntoIterator<Item = (f64, Interval)>>(
+        mut self,
+        color: Color,
+        bands: impl IntoIterator<Item = (String, R)>,
+    ) -> Self {
+        let first = self.marks.len();
+        for (name, ranges) in bands {
+            self = self.band(&name, ranges).color(color);
+        }
+        let count = self.marks.len() - first;
+        for (under, mark) in self.marks[first..].iter_mut().enumerate() {
+            mark.layer = Some((under, count)).filter(|_| count > 1);
+        }
+        self
+    }
+
     /// Adds an upright bar for each of `ranges`.
     pub fn bars(self, name: &str, ranges: impl IntoIterator<Item = (f64, Interval)>) -> Self {
         self.with_ranges(name, Shape::Bars, ranges)
@@ -131,33 +134,6 @@ impl Chart {
             mark.color = color;
         }
         self
-    }
-
-    /// Draws the chart, 960 by 480 pixels.
-    ///
-    /// # Errors
-    /// If it has no point to show.
-    pub fn to_svg(&self) -> Result<String, PlotError> {
-        Self::stack(std::slice::from_ref(self))
-    }
-
-    /// Draws several charts in one picture, one under another.
-    ///
-    /// # Errors
-    /// If there is none, or one has no point to show.
-    pub fn stack(charts: &[Self]) -> Result<String, PlotError> {
-        let height = match charts {
-            [] => return Err(PlotError::Empty { title: String::new() }),
-            [_] => 480.0,
-            _ => 360.0,
-        };
-        canvas::paint(draw::WIDTH, height * charts.len() as f64, |canvas| {
-            let tops = (0..).map(|index| height * f64::from(index));
-            charts
-                .iter()
-                .zip(tops)
-                .try_for_each(|(chart, top)| draw::chart(canvas, chart, top, height))
-        })
     }
 
     fn with_points(
@@ -183,7 +159,7 @@ impl Chart {
         use Color::{Black, Blue, Brown, Green, Grey, Orange, Purple, Red, Sky};
         const TURN: [Color; 9] = [Blue, Orange, Green, Purple, Red, Sky, Brown, Grey, Black];
         let color = TURN[self.marks.len() % TURN.len()];
-        self.marks.push(Mark { name: name.to_owned(), shape, color, data });
+        self.marks.push(Mark { name: name.to_owned(), shape, color, layer: None, data });
         self
     }
 }

@@ -1,116 +1,76 @@
-//! The charts of a forecast and of a backtest.
+//! The chart of a forecast.
 
-use interval_core::Interval;
-
-use super::{Chart, Color};
-use crate::{Backtest, Calendar, Forecast, Series, Time, Trial};
+use super::timeline::{self, Placed};
+use super::{chart::Chart, color::Color};
+use crate::{Answer, Calendar, Forecast, Interval, Series, Time};
 
 /// A forecast is shown after at least this many rows, if there are so many.
 const HISTORY: usize = 48;
-/// A backtest shows at most this many of its newest rows, so that each can be told apart.
-const TRIALS: usize = 365;
-/// A gap of more slots than this is drawn as this many, and breaks a band.
-const LONGEST_GAP: i64 = 6;
+/// More steps than this leave no room between their bars or dots.
+const MOST_SEPARATE: usize = 40;
 
 impl Chart {
-    /// The recent `history` as a band, and after it the expected ranges within their enclosure.
+    /// The recent `history`, and after it the expected ranges within their enclosure. Single values
+    /// are drawn as a line.
     pub fn forecast(title: impl Into<String>, history: &Series, forecasts: &[Forecast]) -> Self {
-        let end = forecasts.first().map_or(history.len(), |first| {
-            history.times().partition_point(|&time| time < first.time)
-        });
+        Self::ahead(title, Some(history), &[(None, forecasts)])
+    }
+
+    /// As [`forecast`](Self::forecast), with the enclosures of all the answer's levels as a fan.
+    pub fn answer(title: impl Into<String>, history: &Series, answer: &Answer) -> Self {
+        Self::answered(title, Some(history), answer)
+    }
+
+    pub(super) fn answered(
+        title: impl Into<String>,
+        history: Option<&Series>,
+        answer: &Answer,
+    ) -> Self {
+        let bands = answer.bands.iter().map(|band| (band.level, &band.forecasts[..]));
+        Self::ahead(title, history, &bands.collect::<Vec<_>>())
+    }
+
+    fn ahead(
+        title: impl Into<String>,
+        history: Option<&Series>,
+        levels: &[(Option<f64>, &[Forecast])],
+    ) -> Self {
+        let forecasts = levels.first().map_or(&[][..], |(_, forecasts)| forecasts);
+        let (times, ranges) = history.map(|rows| (rows.times(), rows.ranges())).unwrap_or_default();
+        let end = forecasts
+            .first()
+            .map_or(times.len(), |first| times.partition_point(|&time| time < first.time));
         let start = end.saturating_sub(HISTORY.max(2 * forecasts.len()));
         let future = forecasts.iter().map(|forecast| forecast.time);
-        let times: Vec<Time> = history.times()[start..end].iter().copied().chain(future).collect();
-        let places = places(&times);
-        let (past, ahead) = places.split_at(end - start);
-        let enclosures =
-            ahead.iter().copied().zip(forecasts.iter().map(|forecast| forecast.enclosure));
-        Self::timeline(title, &places, &times)
-            .band(
-                "history",
-                with_breaks(past.iter().copied().zip(history.ranges()[start..end].iter().copied())),
-            )
-            .band("enclosure", steps(enclosures))
-            .bars(
-                "expected range",
-                ahead.iter().copied().zip(forecasts.iter().map(|forecast| forecast.expected)),
-            )
-            .color(Color::Brown)
-    }
-
-    /// The actual ranges of a backtest on `series` within the enclosures that were forecast `step` rows
-    /// earlier. A cross marks each bound that fell outside.
-    pub fn backtest(
-        title: impl Into<String>,
-        series: &Series,
-        backtest: &Backtest,
-        step: usize,
-    ) -> Self {
-        let trials: Vec<_> =
-            backtest.trials.iter().filter(|trial| trial.forecast.step == step).collect();
-        let trials = &trials[trials.len().saturating_sub(TRIALS)..];
-        // After a skipped row, the forecast's own time is not that of the range that came.
-        let time = |trial: &&Trial| {
-            series
-                .times()
-                .get((trial.origin + step).wrapping_sub(1))
-                .copied()
-                .unwrap_or(trial.forecast.time)
+        let times: Vec<Time> = times[start..end].iter().copied().chain(future).collect();
+        let places = timeline::places(&times, &Calendar::infer(&times));
+        let (before, after) = places.split_at(end - start);
+        let placed = |forecasts: &[Forecast], range: fn(&Forecast) -> Interval| -> Placed {
+            after.iter().copied().zip(forecasts.iter().map(range)).collect()
         };
-        let times: Vec<Time> = trials.iter().map(time).collect();
-        let places = places(&times);
-        let placed = || places.iter().copied().zip(trials);
-        let misses = placed().flat_map(|(x, trial)| {
-            let bounds = [trial.actual.lower(), trial.actual.upper()];
-            bounds
-                .into_iter()
-                .filter(|&y| !trial.forecast.enclosure.contains(y))
-                .map(move |y| (x, y))
-        });
-        let enclosed =
-            trials.iter().filter(|trial| trial.actual.subset(trial.forecast.enclosure)).count();
-        let ahead = if step == 1 { "One step".to_owned() } else { format!("{step} steps") };
-        Self::timeline(title, &places, &times)
-            .subtitle(format!(
-                "{ahead} ahead: {enclosed} of these {} ranges were enclosed",
-                trials.len()
-            ))
-            .band("enclosure", steps(placed().map(|(x, trial)| (x, trial.forecast.enclosure))))
-            .color(Color::Orange)
-            .bars("actual range", placed().map(|(x, trial)| (x, trial.actual)))
-            .color(Color::Blue)
-            .crosses("miss", misses)
-            .color(Color::Red)
+
+        let past: Placed = before.iter().copied().zip(ranges[start..].iter().copied()).collect();
+        let chart = Self::timeline(title, &places, &times);
+        let chart = match timeline::are_values(&past) {
+            true => chart.line("history", timeline::values(&past)),
+            false => chart.band("history", timeline::with_breaks(&past)),
+        };
+
+        let expected = placed(forecasts, |forecast| forecast.expected);
+        let enclosures: Vec<_> =
+            levels.iter().map(|(level, all)| (*level, placed(all, |one| one.enclosure))).collect();
+        let (is_line, is_short) =
+            (timeline::are_values(&expected), expected.len() <= MOST_SEPARATE);
+        let chart = chart.enclosures(&enclosures, is_short && !is_line);
+        match (is_line, is_short) {
+            (true, true) => chart
+                .line("expected", timeline::values(&expected))
+                .color(Color::Brown)
+                .points("", timeline::values(&expected)),
+            (true, false) => chart.line("expected", timeline::values(&expected)),
+            (false, true) => chart.bars("expected range", expected),
+            (false, false) => chart.band("expected range", timeline::with_breaks(&expected)),
+        }
+        .color(Color::Brown)
     }
-
-    fn timeline(title: impl Into<String>, places: &[f64], times: &[Time]) -> Self {
-        Self::new(title).dates(places.iter().copied().zip(times.iter().copied()))
-    }
-}
-
-/// Where each time goes on the horizontal axis. Nights and weekends with no rows take no room.
-fn places(times: &[Time]) -> Vec<f64> {
-    let calendar = Calendar::infer(times);
-    let gaps = times.windows(2).map(|pair| calendar.position(pair[1]) - calendar.position(pair[0]));
-    let later = gaps.scan(0, |place, gap| {
-        *place += gap.clamp(1, LONGEST_GAP);
-        Some(*place as f64)
-    });
-    [0.0].into_iter().chain(later).take(times.len()).collect()
-}
-
-/// `ranges` with a hole at each long gap.
-fn with_breaks(
-    ranges: impl Iterator<Item = (f64, Interval)>,
-) -> impl Iterator<Item = (f64, Interval)> {
-    let mut last = 0.0;
-    ranges.flat_map(move |(x, range)| {
-        let is_far = x - std::mem::replace(&mut last, x) >= LONGEST_GAP as f64;
-        is_far.then_some((f64::NAN, range)).into_iter().chain([(x, range)])
-    })
-}
-
-/// `ranges` as a staircase, so that each covers the whole bar that stands in it.
-fn steps(ranges: impl Iterator<Item = (f64, Interval)>) -> impl Iterator<Item = (f64, Interval)> {
-    with_breaks(ranges).flat_map(|(x, range)| [(x - 0.4, range), (x + 0.4, range)])
 }

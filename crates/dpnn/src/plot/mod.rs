@@ -10,26 +10,21 @@
 //! ```
 
 mod axis;
+mod backtest;
 mod canvas;
 mod chart;
+mod color;
 mod draw;
+mod error;
+mod figure;
 mod forecast;
+mod marks;
+mod page;
 #[cfg(test)]
 mod tests;
+mod timeline;
 
-pub use chart::{Chart, Color};
-
-/// Why a plot cannot be drawn.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum PlotError {
-    /// A chart has no finite point, or none above zero on a logarithmic axis.
-    #[error("the plot {title:?} has nothing to show")]
-    Empty {
-        /// The chart's title.
-        title: String,
-    },
-    /// The drawing library failed.
-    #[error("cannot draw the plot: {0}")]
-    Drawing(String),
-}
+pub use chart::Chart;
+pub use color::Color;
+pub use error::PlotError;
+pub use figure::{Figure, MAX_SERIES};

@@ -19,6 +19,7 @@
 
 mod columns;
 mod forecasts;
+mod rows;
 mod scores;
 mod summary;
 #[cfg(test)]
