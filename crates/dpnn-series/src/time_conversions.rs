@@ -88,9 +88,6 @@ impl FromStr for Time {
 
 impl Serialize for Time {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        if !serializer.is_human_readable() {
-            return self.to_parts().serialize(serializer);
-        }
         let tag = if self.is_repeated() { REPEATED } else { "" };
         serializer.collect_str(&format_args!("{self}{tag}"))
     }
@@ -98,10 +95,6 @@ impl Serialize for Time {
 
 impl<'de> Deserialize<'de> for Time {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        if !deserializer.is_human_readable() {
-            let (kind, ticks) = Deserialize::deserialize(deserializer)?;
-            return Self::from_parts(kind, ticks).map_err(de::Error::custom);
-        }
         let text = String::deserialize(deserializer)?;
         let time = match text.strip_suffix(REPEATED) {
             Some(first) => first.parse().map(Self::repeated),

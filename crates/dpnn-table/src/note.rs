@@ -46,6 +46,8 @@ pub enum Note {
     ClockBack { rows: usize, first: usize },
     /// The names do not say which columns are the low and the high.
     ByPosition,
+    /// The one column of numbers is named as a low or a high.
+    LoneBound { column: String },
     /// No number shows the decimal mark for certain.
     DecimalMark { line: usize, text: String, decimal: Decimal },
     /// The readings stop before the last period ends.
@@ -153,6 +155,9 @@ impl fmt::Display for Note {
             Self::ByPosition => f.write_str(
                 "took the low and the high by their position, as their names do not tell",
             ),
+            Self::LoneBound { column } => {
+                write!(f, "found no partner for {column:?}, so it is read as single values")
+            }
             Self::DecimalMark { line, text, decimal } => {
                 let is_decimal = text.contains(decimal.mark());
                 let role = if is_decimal { "the decimal mark" } else { "a thousands separator" };

@@ -10,6 +10,9 @@ const UNITS: [&str; 48] = [
     "Rs", "USD", "EUR", "GBP", "CHF", "JPY", "CAD", "AUD", "INR", "%", "°C", "°F", "℃", "℉", "°",
 ];
 
+/// What points from a number to a footnote.
+const FOOTNOTES: [char; 11] = ['*', '#', '†', '‡', '§', '^', '?', '!', 'ᵉ', 'ᵖ', 'ʳ'];
+
 /// The number in a trimmed cell. It may be infinite, but is never NaN.
 pub(crate) fn parse(text: &str, decimal: Decimal) -> Option<f64> {
     if (decimal == Decimal::Point || !text.contains('.'))
@@ -35,6 +38,7 @@ pub(crate) fn split_unit(text: &str) -> Option<(&str, &str)> {
         let power = rest.strip_prefix(['e', 'E']).map(|power| power.trim_start_matches(['+', '-']));
         power.is_some_and(|power| power.starts_with(|c: char| c.is_ascii_digit()))
     };
+    let text = text.trim_end_matches(FOOTNOTES);
     let digits = text.find(|c: char| c.is_ascii_digit())?;
     let mut starts = text[digits..].match_indices(begins_unit).map(|(at, _)| digits + at);
     let (number, unit) = text.split_at(starts.find(|&at| !is_exponent(&text[at..]))?);
@@ -50,7 +54,7 @@ pub(crate) fn split_unit(text: &str) -> Option<(&str, &str)> {
 }
 
 /// `text` without a closing mark that points to a footnote, or calls the number estimated,
-/// provisional or revised: `3.0*`, `3.0 (est.)`, `3.0 p`.
+/// provisional, revised, a break or unreliable: `3.0*`, `3.0 (est.)`, `3.0 p`.
 fn unmarked(text: &str) -> &str {
     let is_remark = |inside: &str| {
         inside.starts_with(char::is_alphabetic)
@@ -58,10 +62,12 @@ fn unmarked(text: &str) -> &str {
             && !is_multiplier(inside)
     };
     let bracketed = text.strip_suffix([')', ']']).and_then(|rest| rest.rsplit_once(['(', '[']));
-    let lettered =
-        text.strip_suffix(['e', 'p', 'r', 'E', 'P', 'R']).filter(|rest| rest.ends_with(' '));
+    let lettered = text
+        .strip_suffix(['e', 'p', 'r', 'E', 'P', 'R'])
+        .filter(|rest| rest.ends_with(' ') || rest.contains(['.', ',']));
+    let lettered = lettered.or_else(|| text.strip_suffix(" b")).or_else(|| text.strip_suffix(" u"));
     let rest = bracketed.filter(|(_, inside)| is_remark(inside)).map(|(rest, _)| rest).or(lettered);
-    rest.unwrap_or(text).trim_end_matches(['*', '#', '†', '‡', '§', '^', '?', '!', 'ᵉ', 'ᵖ', 'ʳ'])
+    rest.unwrap_or(text).trim_end_matches(FOOTNOTES)
 }
 
 /// Whether `unit` may stand for thousands or more, so that a number without it is on another scale.

@@ -28,15 +28,23 @@ impl Spelling {
     /// Takes `text` apart, unless it holds something that has no place in a date or a time. A span
     /// from a start to an end stands for its start.
     pub(crate) fn scan(text: &str) -> Option<Self> {
-        let span = |link: &&str| {
-            let (start, end) = text.split_once(link)?;
+        let span = |(start, end): (&str, &str)| {
             let (start, end) = (Self::scan_one(start)?, Self::scan_one(end)?);
             let is_whole = |at: &Self| at.is_complete() && at.is_date();
-            (is_whole(&start) && (is_whole(&end) || end.is_clock())
-                || start.is_clock() && end.is_clock())
-            .then_some(start)
+            let are_clocks =
+                end.is_clock() && start.has_clock() && (is_whole(&start) || start.is_clock());
+            (is_whole(&start) && is_whole(&end) || are_clocks).then_some(start)
         };
-        Self::scan_one(text).or_else(|| [" - ", "–", " to ", "/", "~", "-"].iter().find_map(span))
+        // ISO 8601 puts a slash between two halves that are alike.
+        let middle = text.len() / 2;
+        let is_halved =
+            text.len() % 2 == 1 && text.len() > 10 && b"/-_~".contains(&text.as_bytes()[middle]);
+        let halves = is_halved.then(|| (&text[..middle], &text[middle + 1..]));
+        let has_link =
+            text.bytes().filter(|&byte| byte == b' ' || !byte.is_ascii()).nth(1).is_some();
+        let links = [" - ", "–", " to ", " / ", " ~ "].into_iter().filter(|_| has_link);
+        let mut splits = links.filter_map(|link| text.split_once(link)).chain(halves);
+        splits.find_map(span).or_else(|| Self::scan_one(text))
     }
 
     fn scan_one(text: &str) -> Option<Self> {

@@ -62,15 +62,18 @@ impl Across {
                 })
             }
         }?;
-        let is_across = |name: &str| {
-            let by_name = across.header.iter().position(|other| other.eq_ignore_ascii_case(name));
-            let column = by_name.or_else(|| name.parse::<usize>().ok()?.checked_sub(1));
-            column.is_some_and(|column| across.run.contains(&column))
+        // Ranges that are given or named as a pair have their dates down the rows, if any.
+        let is_column = |name: &str| {
+            layout.column(name).is_ok() || across.header.iter().any(|other| other == name)
         };
-        let has_dates_down = (0..layout.kinds.len())
-            .any(|c| layout.kinds[c] == Kind::Date && !across.run.contains(&c));
-        (!has_dates_down && !selection.bounds().into_iter().flatten().any(is_across))
-            .then_some(across)
+        let all: Vec<usize> = (0..layout.names.len()).collect();
+        let has_ranges = selection.bounds().into_iter().flatten().any(is_column)
+            || !pairs::all(layout, &all).is_empty();
+        let is_dated =
+            |&column: &usize| layout.kinds[column] == Kind::Date && !across.run.contains(&column);
+        let has_years = |&column: &usize| layout.sample(column).any(|text| year(text).is_some());
+        let is_whole = !across.is_months || all.iter().take(across.run.start).any(has_years);
+        (is_whole && !has_ranges && !all.iter().any(is_dated)).then_some(across)
     }
 
     fn new(mut header: Vec<String>, line: Option<usize>, expected: bool) -> Option<Self> {
@@ -148,7 +151,10 @@ impl Across {
         let mut lines = Vec::new();
         for (line, row) in &rows {
             let part = down.map(|column| complement(get(row, column)));
-            if part == Some(None) {
+            let is_total = rows.len() > 2
+                && *line == rows[rows.len() - 1].0
+                && words::names_total(get(row, 0));
+            if part == Some(None) || is_total {
                 log.note(Note::Remarks { lines: 1, first: *line });
                 continue;
             }

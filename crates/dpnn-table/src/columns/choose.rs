@@ -1,7 +1,7 @@
 //! Settling every column: from what the caller says, what an earlier file had, and the header.
 
 use crate::{
-    cells::{cell::Kind, number},
+    cells::{cell::Kind, number, words},
     columns::{
         dates::{self, Parts},
         pairs,
@@ -17,6 +17,10 @@ use crate::{
 
 /// The names that statsforecast gives to the ids, the dates and the values of a long table.
 pub(crate) const LONG_NAMES: [&str; 3] = ["unique_id", "ds", "y"];
+
+/// Names of columns whose numbers only label a row that has a date.
+const KEYS: &str =
+    "id uniqueid index row rownames no nr year quarter month week day weekday dayofweek hour";
 
 pub(crate) struct Columns {
     pub(crate) dates: Parts,
@@ -106,6 +110,15 @@ impl Columns {
         }
         .ok_or_else(|| TableError::NoPair { columns: layout.names.clone() })?;
         ranges.dedup();
+        if let ([only], [None, None]) = (&ranges[..], bounds) {
+            // What had a low and a high does not turn into single values for lack of one.
+            if let Some(earlier) = earlier.filter(|earlier| earlier.ranges.len() == 2) {
+                list(&earlier.ranges)?;
+            }
+            if words::names_bound(&layout.names[*only]) {
+                log.note(Note::LoneBound { column: layout.names[*only].clone() });
+            }
+        }
         if dates.is_empty() && all.dates == Dates::Found {
             log.note(Note::Numbered);
         }
@@ -113,7 +126,7 @@ impl Columns {
         let last = match (&given.last, earlier) {
             (Last::Column(name), _) => Some(layout.column(name)?),
             (Last::None, _) => None,
-            _ if ranges.len() == 1 => None,
+            _ if ranges.len() == 1 && all.last == Last::Found => None,
             (Last::Found, Some(earlier)) => earlier.last.as_ref().and_then(|name| {
                 layout
                     .column(name)
@@ -148,7 +161,11 @@ fn unnamed(
             && 2 * layout.sample(column).count() < layout.rows.len()
     };
     free.retain(|&c| layout.kinds[c] != Kind::Missing && !layout.is_row_label(c) && !is_aside(c));
-    if dates.is_empty() {
+    if !dates.is_empty() {
+        free.retain(|&column| {
+            !words::is_among(&words::split(&layout.names[column]).concat(), KEYS)
+        });
+    } else {
         let first = *free.first()?;
         let is_time = layout.kinds[first] != Kind::Number || dates::moves_one_way(layout, first);
         // A count and one value are not a low and a high.

@@ -26,11 +26,18 @@ pub(crate) fn meaning(
     are_dates: bool,
 ) -> Option<DateNumbers> {
     let probe = cells.probe();
-    if earlier.is_some() {
+    // A later file may spell its dates where an earlier one counted seconds or days.
+    let still_holds = |meaning: &DateNumbers| match meaning {
+        DateNumbers::Unix => !are_dates || probe.iter().all(|text| text.len() > 8),
+        DateNumbers::SpreadsheetDays | DateNumbers::Years => !are_dates,
+        _ => true,
+    };
+    if earlier.as_ref().is_some_and(still_holds) {
         return earlier;
     } else if are_dates {
-        let has_zero = |text: &str| text.get(4..6) == Some(".0");
-        let is_stored = probe.iter().all(|text| text.get(4..5) == Some(".") && text.len() <= 7);
+        let has_zero = |text: &str| matches!(text.get(4..6), Some(".0" | ",0"));
+        let is_stored =
+            probe.iter().all(|text| matches!(text.get(4..5), Some("." | ",")) && text.len() <= 7);
         return (is_stored && cells.iter().any(has_zero)).then_some(DateNumbers::YearAndMonth);
     }
     let mut sorted: Vec<f64> = cells.iter().filter_map(amount).collect();
@@ -42,13 +49,22 @@ pub(crate) fn meaning(
     let is_whole = sorted.iter().all(|value| value.fract() == 0.0);
     let is_date = name.is_some_and(words::names_date);
     let is_called = |list| name.is_some_and(|name| words::has_word(name, list));
+    // Under `time` such numbers may be seconds, but hardly with the long fractions of whole minutes.
+    let are_minutes = || {
+        let is_off = |value: f64, by: f64| (value - value.round()).abs() > by;
+        sorted.iter().any(|value| is_off(value * 1e3, 1e-3))
+            && !sorted.iter().any(|value| is_off(value * 1440.0, 0.02))
+    };
     let is_compact = |text: &&&str| {
         let date = Spelling::scan(text).and_then(|s| s.resolve(DateOrder::YearFirst, 2000));
         text.len() == 8 && date.is_some()
     };
     if least.abs().max(most.abs()) >= 1e8 {
         Some(DateNumbers::Unix)
-    } else if is_date && within(10_000.0, 80_000.0) {
+    } else if is_date && within(10_000.0, 80_000.0)
+        || within(25_000.0, 60_000.0)
+            && (is_called("day week month quarter period") || is_called("time") && are_minutes())
+    {
         Some(DateNumbers::SpreadsheetDays)
     } else if !is_whole {
         // 25.01 is a day with no year, which is then refused as a date.

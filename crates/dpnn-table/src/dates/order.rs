@@ -64,6 +64,17 @@ pub(crate) fn narrow(mut attempts: Vec<Attempt>, cells: &Cells) -> Vec<Attempt> 
     attempts
 }
 
+/// Whether what looks like offsets are the ends of spans, as in `13:00-14:00`: they keep step with
+/// the time of day.
+fn are_ends(moments: &[Option<DateTime>], offsets: &[Option<i16>]) -> bool {
+    let stated = moments.iter().zip(offsets).filter_map(|(moment, offset)| moment.zip(*offset));
+    let length = |(at, offset): (DateTime, i16)| {
+        (60 * i16::from(at.hour()) + i16::from(at.minute()) + offset).rem_euclid(24 * 60)
+    };
+    let mut steps = stated.clone().zip(stated.skip(1)).peekable();
+    steps.peek().is_some_and(|(a, b)| a.1 != b.1) && steps.all(|(a, b)| length(a) == length(b))
+}
+
 fn keep_least<K: Ord>(attempts: &mut Vec<Attempt>, key: impl Fn(&Attempt) -> K) {
     if attempts.len() > 1 {
         let least = attempts.iter().map(&key).min();
@@ -89,7 +100,10 @@ impl Attempt {
             None => (None, None),
         };
         let rows = (0..cells.len()).into_par_iter().with_min_len(PARALLEL_ROWS);
-        let (moments, offsets) = rows.map(read).unzip();
+        let (moments, mut offsets): (Vec<_>, Vec<_>) = rows.map(read).unzip();
+        if are_ends(&moments, &offsets) {
+            offsets.clear();
+        }
         Self { order, moments, offsets }
     }
 

@@ -14,11 +14,25 @@ use crate::{
 /// cells show which it lacks, and those are written out.
 pub(crate) fn split(text: &str, head: &[&str], blanks: usize) -> String {
     let (width, mut full) = full_row(head, blanks).unwrap_or_default();
+    let is_number = |cell: &str| cell.starts_with(|c: char| c.is_ascii_digit());
+    let names_all =
+        |line: &&str| cells(line, blanks).count() == width && !cells(line, blanks).any(is_number);
+    let is_named = width > 0 && head.iter().any(names_all);
     let (mut row, mut has_begun) = (Vec::new(), false);
     map_lines(text, |line, tidy| {
         row.clear();
         row.extend(cells(line, blanks));
-        let is_number = |cell: &str| cell.starts_with(|c: char| c.is_ascii_digit());
+        // Words beyond the last column, such as `Provisional`, remark on their row.
+        let is_row = |cells: &[&str]| {
+            is_number(cells[0]) && cells.iter().all(|cell| Kind::of(cell) != Kind::Text)
+        };
+        if is_named
+            && row.len() > width
+            && !row[width..].iter().any(|cell| cell::has_digit(cell))
+            && is_row(&row[..width])
+        {
+            row.truncate(width);
+        }
         if row.len() == width && row.iter().any(|cell| is_number(cell)) {
             (full, has_begun) = (line, true);
         } else if (2..width).contains(&row.len())

@@ -59,15 +59,19 @@ fn merit(sample: &str, separator: u8) -> i64 {
     let mut records = Records::new(sample, separator, 1);
     let mut merit = 0;
     while records.advance() {
-        let (mut values, mut lumps) = (0, 0);
+        let (mut values, mut lumps, mut before) = (0, 0, Kind::Missing);
         for text in records.record.iter().map(cell::trim) {
-            let is_value = match Kind::of(text) {
+            let kind = Kind::of(text);
+            let is_value = match kind {
                 Kind::Text => number::split_unit(text).is_some(),
                 // What follows a comma in `06:00:00,500` may well be the next cell.
                 Kind::Clock => separator != b' ' || !text.contains(','),
                 kind => kind.is_value(),
             };
-            values += i64::from(is_value);
+            // A space that parts a date from its time has set nothing free.
+            let is_split = (std::mem::replace(&mut before, kind), kind, separator)
+                == (Kind::Date, Kind::Clock, b' ');
+            values += i64::from(is_value && !is_split);
             let has_separator = text.bytes().any(|byte| SEPARATORS.contains(&byte));
             lumps += i64::from(!is_value && has_separator && cell::has_digit(text));
         }

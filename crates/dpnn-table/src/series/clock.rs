@@ -3,7 +3,10 @@
 //! Times stay as the clock showed them, since habits follow it. The rows of the hour that comes
 //! twice are told apart by their offsets from UTC, or else by their order.
 
-use std::collections::{BTreeMap, HashMap};
+use std::{
+    cmp::Ordering,
+    collections::{BTreeMap, HashMap},
+};
 
 use dpnn_series::Time;
 use jiff::civil::Weekday;
@@ -22,8 +25,9 @@ pub(crate) type Entry = (Time, usize);
 pub(crate) fn settle(entries: &mut [Entry], offsets: &[Option<i16>], tail: &Tail) -> (Clock, bool) {
     let stated = |entry: &Entry| offsets.get(entry.1).copied().flatten();
     let newest = entries.iter().filter(|entry| stated(entry).is_some()).max_by_key(|entry| entry.0);
-    let Some(zone) = tail.clock.offset.or(newest.and_then(stated)).filter(|_| newest.is_some())
-    else {
+    // A series that began with no offsets has no zone to move to.
+    let zone = if tail.newest.is_some() { tail.clock.offset } else { newest.and_then(stated) };
+    let Some(zone) = zone.filter(|_| newest.is_some()) else {
         by_order(entries, tail.newest);
         return (tail.clock, false);
     };
@@ -68,11 +72,13 @@ pub(crate) fn settle(entries: &mut [Entry], offsets: &[Option<i16>], tail: &Tail
 /// With no offsets, a time that comes twice in a night when clocks go back is in the second pass,
 /// provided that the hours around it come once. `earlier` is the newest time of earlier files.
 fn by_order(entries: &mut [Entry], earlier: Option<Time>) {
-    let ends = entries.first().zip(entries.last()).map(|(first, last)| (first.0, last.0));
-    let Some((first, last)) = ends else { return };
-    if Some(first) > earlier && entries.is_sorted_by(|a, b| a.0 < b.0) {
+    if entries.first().map(|entry| entry.0) > earlier && entries.is_sorted_by(|a, b| a.0 < b.0) {
         return;
     }
+    let steps = |order| {
+        entries.windows(2).filter(|pair| hour(pair[0].0).cmp(&hour(pair[1].0)) == order).count()
+    };
+    let is_newest_first = steps(Ordering::Greater) > steps(Ordering::Less);
     let oldest = entries.iter().map(|entry| hour(entry.0)).min();
     let mut hours = BTreeMap::<i64, BTreeMap<Time, Vec<usize>>>::new();
     for (index, entry) in entries.iter().enumerate() {
@@ -93,10 +99,10 @@ fn by_order(entries: &mut [Entry], earlier: Option<Time>) {
         for (time, rows) in times {
             let second = match rows[..] {
                 [above, below] => {
-                    if first <= last {
-                        below
-                    } else {
+                    if is_newest_first {
                         above
+                    } else {
+                        below
                     }
                 }
                 [only] if Some(*time) <= stop => only,

@@ -4,3 +4,4 @@ pub(crate) mod conventions;
 pub(crate) mod period;
 pub(crate) mod selection;
 pub(crate) mod state;
+pub(crate) mod stored;

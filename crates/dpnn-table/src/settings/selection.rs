@@ -122,10 +122,13 @@ impl Selection {
         fn pick<T: Clone + Default + PartialEq>(given: &T, earlier: &T) -> T {
             if *given == T::default() { earlier } else { given }.clone()
         }
+        let has_bounds = self.bounds() != [None, None];
+        let [low, high] =
+            if has_bounds { self } else { earlier }.bounds().map(|name| name.map(str::to_owned));
         Self {
             dates: pick(&self.dates, &earlier.dates),
             date_order: self.date_order.or(earlier.date_order),
-            ranges: pick(&self.ranges, &earlier.ranges),
+            ranges: Ranges::Bounds { low, high },
             past: pick(&self.past, &earlier.past),
             known: pick(&self.known, &earlier.known),
             per: self.period().or(earlier.period()),

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::settings::{
     conventions::{DateOrder, Decimal},
     selection::Selection,
+    stored,
 };
 
 /// How a table was read, so that a file of further rows is read as it would be within the whole.
@@ -28,6 +29,7 @@ pub struct ReadState {
     pub(crate) has_dates_across: bool,
     pub(crate) id: Option<String>,
     /// All that the caller has said so far.
+    #[serde(with = "stored")]
     pub(crate) given: Selection,
     pub(crate) missing: Option<Vec<String>>,
     pub(crate) skips_bad_rows: bool,
@@ -38,6 +40,7 @@ pub struct ReadState {
     pub(crate) date_style: DateStyle,
     pub(crate) numbers: BTreeMap<String, NumberStyle>,
     /// The slots at which an absent row means zero.
+    #[serde(with = "stored")]
     pub(crate) slots: Option<Calendar>,
     pub(crate) series: BTreeMap<String, Tail>,
 }
@@ -112,13 +115,16 @@ pub(crate) struct NumberStyle {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Tail {
     /// The time of the newest row that is not just a date ahead.
+    #[serde(with = "stored")]
     pub(crate) newest: Option<Time>,
     pub(crate) clock: Clock,
     /// The readings of the newest period, or the newest row if absent ones mean zero.
     pub(crate) rows: Rows,
     /// The starts of the periods before that one, each with its number of readings.
+    #[serde(with = "stored")]
     pub(crate) counts: Vec<(Time, usize)>,
     /// The calendar of the readings, and how many it was found from.
+    #[serde(with = "stored")]
     pub(crate) calendar: Option<(Calendar, usize)>,
 }
 
@@ -135,6 +141,7 @@ pub(crate) struct Clock {
 /// past and known covariates.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Rows {
+    #[serde(with = "stored")]
     pub(crate) times: Vec<Time>,
     pub(crate) values: Vec<f64>,
 }

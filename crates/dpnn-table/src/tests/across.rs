@@ -23,6 +23,10 @@ fn a_row_for_each_series() {
         );
         assert_eq!(all(&text, Some("code"))[0], format!("N: {north}"));
     }
+    assert_eq!(
+        all(&format!("Land,Code,1990,1991,1992,1993\n{rows}\nTotal,,1,7,3,7"), None).len(),
+        2
+    );
     let days = "State,Lat,1/30/20,1/31/20,2/1/20\nA,33.5,1,2,3\nB,41.5,4,5,6";
     assert_eq!(all(days, Some("State"))[1], "B: 2020-01-30 4 4; 2020-01-31 5 5; 2020-02-01 6 6");
 }
@@ -57,5 +61,7 @@ fn a_row_for_the_low_and_one_for_the_high() {
 fn values_that_look_like_years_are_no_header() {
     let text = "name,low,mid,high\nA,1990,1991,1992\nB,1993,1994,1995";
     check(text, "1 1990 1992; 2 1993 1995");
+    let dummies = "year,sales,Q1,Q2,Q3,Q4\n2023,5,1,0,0,0\n2024,6,1,0,0,0";
+    assert_eq!(outcome(dummies, &bounds("sales", "sales")), "2023-01-01 5 5; 2024-01-01 6 6");
     check("2000,2001,2002\n2001,2003,2004", "2000-01-01 2001 2002; 2001-01-01 2003 2004");
 }

@@ -87,6 +87,7 @@ fn one_column_of_numbers_is_a_series_of_single_values() {
     check("date,sales\n2024-03-13,3", "2024-03-13 3 3");
     check("shop,date,sales,remark\nA,2024-03-13,3,wet", "2024-03-13 3 3");
     check("ds,y,price\n2024-03-13,3,7", "2024-03-13 3 3");
+    check("index,date,year,sales\n0,2024-03-13,2024,3", "2024-03-13 3 3");
     check("sales\n3\n5", "1 3 3; 2 5 5");
     check("2,30\n3,31\n4,29\n5,35", "2 30 30; 3 31 31; 4 29 29; 5 35 35");
 }

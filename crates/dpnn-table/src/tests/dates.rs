@@ -179,6 +179,9 @@ fn numbers_that_stand_for_dates() {
     assert_eq!(times("open_time", &units, None), "2024-12-10; 2024-12-11; 2024-12-12");
     let months = ["2020.09", "2020.1", "2020.11"];
     assert_eq!(times("Date", &months, None), "2020-09-01; 2020-10-01; 2020-11-01");
+    assert_eq!(times("month", &["45292", "45323"], None), "2024-01-01; 2024-02-01");
+    assert_eq!(times("time", &["45292.041667"], None), "2024-01-01T01:00:00");
+    assert_eq!(times("time", &["45292.1", "45292.2"], None), "1; 2");
     check("Time,Load\n13.05.2024 00:00 - 13.05.2024 06:00,500", "2024-05-13 500 500");
 }
 
@@ -212,4 +215,19 @@ fn days_and_months_that_a_spreadsheet_has_swapped_are_refused() {
     let start =
         "line 3: \"01/02/2021\" reads as 2021-02-01, but the rows around it make it 2021-01-02";
     assert!(message.starts_with(start), "{message}");
+}
+
+#[test]
+fn a_span_is_dated_by_its_start() {
+    for cell in [
+        "2024-01-08 - 2024-01-14",
+        "2024-01-08/2024-01-14",
+        "08.01.24 – 14.01.24",
+        "8 Jan 2024 to 14 Jan 2024",
+    ] {
+        assert_eq!(times("week", &[cell], Some(DateOrder::DayFirst)), "2024-01-08", "for {cell}");
+    }
+    let hours = ["2024-01-08 03:00-04:00", "2024-01-08 23:00-00:00"];
+    assert_eq!(times("time", &hours, None), "2024-01-08T03:00:00; 2024-01-08T23:00:00");
+    assert_eq!(times("time", &["2024-01-08 - 14:30"], None), "2024-01-08T14:30:00");
 }

@@ -129,6 +129,7 @@ fn in_aligned_columns_a_short_row_shows_which_cell_it_lacks() {
     check(file("  2020   3   50.0   13.0    3.0"), all);
     check(file("  2020   3          13.0    3.0   80.0"), all);
     check(file("  2020   3   50.0           3.0   80.0"), "2020-02-01 2 12; 2020-04-01 4 14");
+    check(file("  2020   3   50.0   13.0    3.0   80.0  Provisional"), all);
     refused(&file("2020 3 13.0 3.0 80.0"), "line 4 has 5 cells");
 }
 

@@ -152,5 +152,6 @@ fn a_mark_or_a_unit_down_the_column_is_dropped() {
     assert!(values(',', &["1.2K", "950", "1.3K"]).starts_with("line 2: \"1.2K\""));
     let file = every(6, 8, "Time,power", |row| Some(format!("{} kW", 10 + row)));
     assert_eq!(outcome(&file, &per(Period::Day)), "2024-05-01 10 13; 2024-05-02 14 17");
+    assert_eq!(table(&file.replace(',', "\t")).names(), ["Time", "power"]);
     check("low,high\n1kg,2kg\n3kg,4kg", "1 1 2; 2 3 4");
 }

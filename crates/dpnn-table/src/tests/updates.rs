@@ -41,6 +41,9 @@ fn a_later_row_is_read_by_what_earlier_ones_showed() {
     for later in ["2024-03-15,1,2", "Date,Max,Min\n2024-03-15,2,1"] {
         assert!(one(&[history, later], &found).ends_with("2024-03-15 1 2"));
     }
+    let state = table(history).series(&found).unwrap().1.state;
+    let narrow = table("date,low\n2024-03-15,1").read(None, &found, Some(&state));
+    assert!(matches!(narrow, Err(TableError::NoColumn { name, .. }) if name == "high"));
     let german =
         ["day\tlow\thigh\n2024-03-13\t818\t987\n", "day\tlow\thigh\n2024-03-14\t1.005\t1.649"];
     assert_eq!(one(&german, &found), "2024-03-13 818 987; 2024-03-14 1005 1649");
