@@ -1,29 +1,37 @@
-//! The SIMD kernels on plain numbers, without outward rounding.
+//! exp, tanh and the logistic function on slices of plain numbers, without outward rounding.
 //!
 //! These are for work that needs speed and no guarantee, such as training. Each result is within
-//! 8 ulps, underflow aside, and does not depend on its place in the slice. What NaN gives is
+//! 8 ulps, underflow aside, and does not depend on its place in the slice, on the processor or on
+//! the platform's library, so a computation built on them repeats to the bit. What NaN gives is
 //! unspecified.
+//!
+//! ```
+//! let mut values = [-1.0, 0.0, 1.0];
+//! interval_core::approximate::logistic(&mut values);
+//! assert_eq!(values[1], 0.5);
+//! assert!((values[0] + values[2] - 1.0).abs() < 1e-15);
+//! ```
 
 use std::marker::PhantomData;
 
-use pulp::{Arch, Simd, WithSimd};
+use pulp::{Simd, WithSimd};
 
-use crate::exponential::{Exp, Increasing, Logistic, Tanh};
-use crate::simd::Lanes;
+use crate::elementary::{Exp, Increasing, Logistic, Tanh};
+use crate::simd::{Lanes, Level};
 
 /// Replaces each value x by eˣ.
 pub fn exp(values: &mut [f64]) {
-    Arch::new().dispatch(Nearest::<Exp>(values, PhantomData));
+    Level::for_len(values.len()).dispatch(Nearest::<Exp>(values, PhantomData));
 }
 
 /// Replaces each value by its hyperbolic tangent.
 pub fn tanh(values: &mut [f64]) {
-    Arch::new().dispatch(Nearest::<Tanh>(values, PhantomData));
+    Level::for_len(values.len()).dispatch(Nearest::<Tanh>(values, PhantomData));
 }
 
 /// Replaces each value x by 1 / (1 + e⁻ˣ).
 pub fn logistic(values: &mut [f64]) {
-    Arch::new().dispatch(Nearest::<Logistic>(values, PhantomData));
+    Level::for_len(values.len()).dispatch(Nearest::<Logistic>(values, PhantomData));
 }
 
 struct Nearest<'a, F>(&'a mut [f64], PhantomData<F>);

@@ -3,6 +3,8 @@
 use std::iter::{Product, Sum};
 use std::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 
+use num_traits::{One, Zero};
+
 use crate::Interval;
 use crate::round::{add_down, add_up, div_down, div_up, mul_down, mul_up, sqrt_down, sqrt_up};
 
@@ -117,6 +119,32 @@ impl Interval {
         }
     }
 
+    /// Every q with q × y = x for some x in `self` and y in `divisor`, as two intervals in order.
+    /// Tightest. The second is empty unless the divisor has zero strictly inside.
+    ///
+    /// This is IEEE 1788's `mulRevToPair`, the division that Newton's method needs: where `/` gives
+    /// the whole line, it keeps the gap. If both operands hold zero, every number is a solution.
+    ///
+    /// ```
+    /// use interval_core::Interval;
+    ///
+    /// let (left, right) = Interval::ONE.div_to_pair(Interval::new(-1.0, 2.0)?);
+    /// assert_eq!(format!("{left} {right}"), "[-inf, -1] [0.5, inf]");
+    /// assert_eq!(Interval::ZERO.div_to_pair(Interval::UNIT), (Interval::ENTIRE, Interval::EMPTY));
+    /// # Ok::<(), interval_core::Error>(())
+    /// ```
+    pub fn div_to_pair(self, divisor: Self) -> (Self, Self) {
+        if self.contains(0.0) && divisor.contains(0.0) {
+            return (Self::ENTIRE, Self::EMPTY);
+        }
+        if !Self::ZERO.interior(divisor) {
+            return (self / divisor, Self::EMPTY);
+        }
+        let by_negative = self / Self::between(divisor.lower, 0.0);
+        let by_positive = self / Self::between(0.0, divisor.upper);
+        if self.lower > 0.0 { (by_negative, by_positive) } else { (by_positive, by_negative) }
+    }
+
     /// The absolute values. Exact.
     #[inline]
     #[must_use]
@@ -189,6 +217,23 @@ operator_forms!(Add::add, AddAssign::add_assign);
 operator_forms!(Sub::sub, SubAssign::sub_assign);
 operator_forms!(Mul::mul, MulAssign::mul_assign);
 operator_forms!(Div::div, DivAssign::div_assign);
+
+/// With [`One`], this lets nalgebra and other generic code compute with intervals.
+impl Zero for Interval {
+    fn zero() -> Self {
+        Self::ZERO
+    }
+
+    fn is_zero(&self) -> bool {
+        *self == Self::ZERO
+    }
+}
+
+impl One for Interval {
+    fn one() -> Self {
+        Self::ONE
+    }
+}
 
 /// Adds in order, each step tightest.
 impl Sum for Interval {

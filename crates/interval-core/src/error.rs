@@ -40,6 +40,24 @@ pub enum Error {
         /// The matrix's number of rows.
         nrows: usize,
     },
+    /// An entry was asked for that a matrix does not have.
+    #[error("entry ({row}, {column}) is outside a {} by {} matrix", .shape.0, .shape.1)]
+    Index {
+        /// The row asked for, from 0.
+        row: usize,
+        /// The column asked for, from 0.
+        column: usize,
+        /// The matrix's numbers of rows and of columns.
+        shape: (usize, usize),
+    },
+    /// The steps that build a chain came in the wrong order.
+    #[error("`{call}` must follow {after}")]
+    Order {
+        /// The method that was called.
+        call: &'static str,
+        /// What must come before it.
+        after: &'static str,
+    },
     /// The text does not spell an interval.
     #[error("{text:?} is not an interval: write a number, [lower, upper], [empty] or [entire]")]
     Syntax {

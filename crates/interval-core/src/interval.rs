@@ -150,6 +150,15 @@ impl Interval {
     }
 }
 
+/// Joins valid bounds into intervals.
+#[inline]
+pub(crate) fn pair_up(
+    lower: &[f64],
+    upper: &[f64],
+) -> impl ExactSizeIterator<Item = Interval> + Clone {
+    lower.iter().zip(upper).map(|(&lower, &upper)| Interval::between(lower, upper))
+}
+
 /// Shows the bounds as Rust literals. `Display` is the form that rounds outward.
 impl std::fmt::Debug for Interval {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {

@@ -1,31 +1,47 @@
-#![doc = include_str!("../README.md")]
+#![cfg_attr(feature = "nalgebra", doc = include_str!("../README.md"))]
+#![cfg_attr(not(feature = "nalgebra"), doc = env!("CARGO_PKG_DESCRIPTION"))]
 
-mod affine;
 pub mod approximate;
 mod arithmetic;
 mod batch;
+mod checked;
+mod elementary;
 mod error;
-#[cfg(feature = "serde")]
-pub mod exact_f64;
-mod exponential;
 mod interval;
-mod matrix;
-mod power;
 mod round;
-#[cfg(feature = "serde")]
-mod serial;
-mod series;
 mod set;
 mod simd;
-#[cfg(test)]
-mod tests;
 mod text;
-mod trigonometric;
 
-pub use affine::Affine;
+#[cfg(feature = "nalgebra")]
+mod affine;
+#[cfg(feature = "nalgebra")]
+mod blocks;
+#[cfg(feature = "nalgebra")]
+mod chain;
+#[cfg(feature = "nalgebra")]
+mod matrix;
+#[cfg(feature = "nalgebra")]
+mod matrix_arithmetic;
+
+#[cfg(feature = "serde")]
+pub mod exact_f64;
+#[cfg(all(feature = "serde", feature = "nalgebra"))]
+mod matrix_serial;
+#[cfg(feature = "serde")]
+mod serial;
+
+#[cfg(all(test, feature = "nalgebra"))]
+mod tests;
+
 pub use batch::Batch;
 pub use error::Error;
 pub use interval::Interval;
-pub use matrix::IntervalMatrix;
-pub use nalgebra;
 pub use simd::AlignedBuffer;
+#[cfg(feature = "nalgebra")]
+pub use {
+    affine::Affine,
+    chain::{Chain, Line, Plane, Planes, Relaxation},
+    matrix::IntervalMatrix,
+    nalgebra,
+};

@@ -16,6 +16,9 @@ impl Interval {
     }
 
     /// Whether every number of `self` lies in `other` and is none of its bounds.
+    ///
+    /// To prove a fixed point with it, compute the image with the `checked_` functions, such as
+    /// [`checked_sqrt`](Self::checked_sqrt).
     #[inline]
     pub fn interior(self, other: Self) -> bool {
         self.is_empty()

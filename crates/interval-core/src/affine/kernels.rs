@@ -4,20 +4,17 @@ use std::marker::PhantomData;
 
 use pulp::{Simd, WithSimd};
 
-use super::Affine;
+use super::packed::{PANEL_REGISTERS, Packed};
 use super::rule::Rule;
 use crate::Batch;
 use crate::simd::{Lanes, Pair};
-
-/// Columns in a panel of weights: four AVX2 registers.
-pub(super) const PANEL: usize = 16;
 
 /// Registers of rows in a tile. With three columns at a time, that makes 12 registers of sums.
 const TILE: usize = 2;
 
 /// Runs the lanes down the rows, a tile of rows at a time.
 pub(super) struct ManyRows<'a, R>(
-    pub &'a Affine,
+    pub &'a Packed,
     pub &'a Batch,
     pub &'a mut Batch,
     pub PhantomData<R>,
@@ -65,7 +62,7 @@ impl<R: Rule> WithSimd for ManyRows<'_, R> {
 #[inline(always)]
 fn tile_sums<R: Rule, S: Simd, const COLUMNS: usize>(
     simd: S,
-    map: &Affine,
+    map: &Packed,
     tile: &[f64],
     first: usize,
     stride: usize,
@@ -95,7 +92,7 @@ fn tile_sums<R: Rule, S: Simd, const COLUMNS: usize>(
 
 /// Runs the lanes across the outputs of a single row.
 pub(super) struct OneRow<'a, R>(
-    pub &'a Affine,
+    pub &'a Packed,
     pub &'a Batch,
     pub &'a mut Batch,
     pub PhantomData<R>,
@@ -121,7 +118,7 @@ impl<R: Rule> WithSimd for OneRow<'_, R> {
         let mut column = 0;
         while column < map.outputs {
             let target = (&mut result.lower[column..], &mut result.upper[column..]);
-            column += match (map.outputs - column).min(PANEL - column % PANEL).div_ceil(lanes) {
+            column += match (map.outputs - column).div_ceil(lanes) {
                 1 => row_sums::<R, S, 1>(simd, map, x, column, target),
                 2 => row_sums::<R, S, 2>(simd, map, x, column, target),
                 3 => row_sums::<R, S, 3>(simd, map, x, column, target),
@@ -135,16 +132,16 @@ impl<R: Rule> WithSimd for OneRow<'_, R> {
 #[inline(always)]
 fn row_sums<R: Rule, S: Simd, const N: usize>(
     simd: S,
-    map: &Affine,
+    map: &Packed,
     x: (&[f64], &[f64]),
     first: usize,
     (lower, upper): (&mut [f64], &mut [f64]),
 ) -> usize {
     let mut sum: Pair<S, N> =
         (Lanes::load(simd, &map.starts[0][first..]), Lanes::load(simd, &map.starts[1][first..]));
-    let start = first / PANEL * PANEL * map.inputs + first % PANEL;
-    let firsts = map.panels[0][start..].chunks_exact(PANEL);
-    let seconds = map.panels[usize::from(!R::POINT_WEIGHTS)][start..].chunks_exact(PANEL);
+    let (start, panel) = (first * map.inputs, PANEL_REGISTERS * S::F64_LANES);
+    let firsts = map.panels[0][start..].chunks_exact(panel);
+    let seconds = map.panels[usize::from(!R::POINT_WEIGHTS)][start..].chunks_exact(panel);
     for ((w0, w1), (&x0, &x1)) in firsts.zip(seconds).zip(x.0.iter().zip(x.1)) {
         let w0 = Lanes::load(simd, w0);
         let w1 = if R::POINT_WEIGHTS { w0.abs() } else { Lanes::load(simd, w1) };

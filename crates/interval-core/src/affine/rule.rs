@@ -2,12 +2,11 @@
 //!
 //! Both widen every operand x beforehand, by enough to cover all the rounding that its product will
 //! meet. The inner loop then has nothing to do but multiply and add. The offset b is treated as an
-//! operand of weight 1. `error` is [`sum_error`](crate::batch::sum_error): above (2n + 10)u.
+//! operand of weight 1. `error` is [`sum_error`](crate::simd::sum_error): above (2n + 10)u.
 
 use pulp::Simd;
 
-use crate::batch::product_range;
-use crate::simd::{Lanes, Pair};
+use crate::simd::{Lanes, Pair, product_range};
 
 pub(super) trait Rule {
     /// Whether a weight's pair is (w, |w|), so that the second need not be stored.

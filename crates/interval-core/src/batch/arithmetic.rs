@@ -8,8 +8,8 @@ use std::marker::PhantomData;
 
 use pulp::{Simd, WithSimd};
 
-use super::Batch;
-use crate::simd::{Lanes, Pair, TINY};
+use super::table::Batch;
+use crate::simd::{Lanes, Level, Pair, STEP, product_range, round_outward};
 use crate::{Error, Interval};
 
 impl Batch {
@@ -49,8 +49,10 @@ impl Batch {
 
     fn combine<O: Operation>(&self, other: &Self, result: &mut Self) -> Result<(), Error> {
         Error::check_shape("the second operand", self.shape(), other.shape())?;
-        result.reshape(self.nrows, self.ncols);
-        let settled = self.arch.dispatch(Combine::<O>(self, other, result, PhantomData));
+        let (nrows, ncols) = self.shape();
+        result.reshape(nrows, ncols);
+        let settled =
+            Level::for_len(self.len()).dispatch(Combine::<O>(self, other, result, PhantomData));
         for index in settled..self.len() {
             let (x, y) = (self.entry(index), other.entry(index));
             if !(x.is_bounded() && y.is_bounded() && result.entry(index).is_bounded()) {
@@ -134,32 +136,6 @@ impl Operation for Quotient {
     }
 }
 
-/// u(1 + 2u). For a normal s, `STEP`·|s| is more than half the gap to either neighbour and less
-/// than one and a half, so s ± `STEP`·|s|, rounded once, is that neighbour (Rump, Zimmermann, Boldo
-/// and Melquiond's successor rule). That bounds whatever rounded to s. A subnormal s stays as it
-/// is, which is right for a sum, as that was exact.
-const STEP: f64 = 0.5 * f64::EPSILON * (1.0 + f64::EPSILON);
-
-/// Bounds on two products or quotients that were rounded to nearest, and may have underflowed.
-#[inline(always)]
-pub(super) fn round_outward<S: Simd, const N: usize>(
-    lower: Lanes<S, N>,
-    upper: Lanes<S, N>,
-) -> Pair<S, N> {
-    let tiny = lower.constant(TINY);
-    (lower.nudge(-STEP) - tiny, upper.nudge(STEP) + tiny)
-}
-
-/// The least and the greatest of the four endpoint products, rounded to nearest.
-#[inline(always)]
-pub(crate) fn product_range<S: Simd, const N: usize>(
-    (a, b): Pair<S, N>,
-    (c, d): Pair<S, N>,
-) -> Pair<S, N> {
-    let (ac, ad, bc, bd) = (a * c, a * d, b * c, b * d);
-    (ac.min(ad).min(bc.min(bd)), ac.max(ad).max(bc.max(bd)))
-}
-
 struct Combine<'a, O>(&'a Batch, &'a Batch, &'a mut Batch, PhantomData<O>);
 
 impl<O: Operation> WithSimd for Combine<'_, O> {
@@ -190,15 +166,3 @@ impl<O: Operation> WithSimd for Combine<'_, O> {
         if quiet { padded.saturating_sub(lanes) } else { 0 }
     }
 }
-
-impl Batch {
-    /// The lower and upper bounds, `lanes` at a time; the last may run past the end.
-    #[inline(always)]
-    pub(crate) fn registers(&self, lanes: usize) -> Registers<'_> {
-        let padded = self.len().next_multiple_of(lanes);
-        self.lower[..padded].chunks_exact(lanes).zip(self.upper[..padded].chunks_exact(lanes))
-    }
-}
-
-type Registers<'a> =
-    std::iter::Zip<std::slice::ChunksExact<'a, f64>, std::slice::ChunksExact<'a, f64>>;

@@ -4,10 +4,9 @@ use std::marker::PhantomData;
 
 use pulp::{Simd, WithSimd};
 
-use super::Batch;
-use super::arithmetic::round_outward;
-use crate::exponential::{Exp, Increasing, Logistic, Tanh};
-use crate::simd::{Lanes, Pair};
+use super::table::Batch;
+use crate::elementary::{Exp, Increasing, Logistic, Tanh};
+use crate::simd::{Lanes, Level, Pair, round_outward};
 
 impl Batch {
     /// Replaces each entry x by eˣ, as tightly as [`Interval::exp`](crate::Interval::exp) states.
@@ -33,7 +32,7 @@ impl Batch {
     }
 
     fn apply<F: Function>(&mut self) {
-        self.arch.dispatch(Apply::<F>(self, PhantomData));
+        Level::for_len(self.len()).dispatch(Apply::<F>(self, PhantomData));
     }
 }
 

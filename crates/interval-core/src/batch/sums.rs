@@ -2,8 +2,9 @@
 
 use pulp::{Simd, WithSimd};
 
-use super::{Batch, product_range};
-use crate::simd::{Lanes, Pair, TINY};
+use super::table::Batch;
+use crate::interval::pair_up;
+use crate::simd::{Lanes, Level, Pair, TINY, product_range, sum_error};
 use crate::{Error, Interval};
 
 impl Batch {
@@ -12,7 +13,7 @@ impl Batch {
     /// Each bound is within (2n + 20)·2⁻⁵² times the sum of the entries' magnitudes of the exact
     /// one, plus 2⁻¹⁰²¹. Its last digits depend on the processor's register width.
     pub fn sum(&self) -> Interval {
-        self.arch.dispatch(Total(self, None))
+        Level::for_len(self.len()).dispatch(Total(self, None))
     }
 
     /// The sum of the products of matching entries, as tightly as [`sum`](Self::sum) states.
@@ -21,17 +22,8 @@ impl Batch {
     /// [`Error::Shape`] if `self` and `other` differ in shape.
     pub fn dot(&self, other: &Self) -> Result<Interval, Error> {
         Error::check_shape("the second operand", self.shape(), other.shape())?;
-        Ok(self.arch.dispatch(Total(self, Some(other))))
+        Ok(Level::for_len(self.len()).dispatch(Total(self, Some(other))))
     }
-}
-
-/// The share of Σ|tᵢ| that covers a sum of `terms` terms tᵢ: (2n + 10)u, and 1% more.
-///
-/// A term passes through at most n roundings in the sum, and so does its share in the sum of
-/// magnitudes that goes with it: 2nu. The 10u are for the roundings before and after, which each
-/// kernel counts. The 1% covers products of these errors, for any n below 2⁴⁰.
-pub(crate) fn sum_error(terms: usize) -> f64 {
-    (terms as f64 + 5.0) * (1.01 * f64::EPSILON)
 }
 
 /// The sum of a batch's entries, each times the matching entry of another if there is one.
@@ -64,7 +56,7 @@ impl WithSimd for Total<'_> {
         // product. An operand that is unbounded or empty leaves `size` infinite or NaN.
         let margin = size.mul_add(size.constant(sum_error(steps)), size.constant(TINY / 16.0));
         let (lower, upper) = (lower - margin, upper + margin);
-        let parts = crate::matrix::pair_up(lower.values(), upper.values());
+        let parts = pair_up(lower.values(), upper.values());
         let usable = steps > 0 && parts.clone().all(Interval::is_bounded);
         let (head, done) = if usable { (parts.sum(), steps * lanes) } else { (Interval::ZERO, 0) };
         let term = |index| y.map_or(x.entry(index), |y| x.entry(index) * y.entry(index));

@@ -16,6 +16,9 @@ pub(crate) struct Lanes<S: Simd, const N: usize> {
     registers: [S::f64s; N],
 }
 
+/// The lower and upper bounds of several intervals, or two numbers that stand for them.
+pub(crate) type Pair<S, const N: usize> = (Lanes<S, N>, Lanes<S, N>);
+
 /// Defines a method that applies one of pulp's binary operations to each register.
 macro_rules! lanewise {
     ($visibility:vis $method:ident = $operation:ident) => {

@@ -6,13 +6,10 @@
 
 mod buffer;
 mod lanes;
+mod level;
+mod rounding;
 
 pub use buffer::AlignedBuffer;
-pub(crate) use lanes::Lanes;
-
-/// The lower and upper bounds of several intervals, or two numbers that stand for them.
-pub(crate) type Pair<S, const N: usize> = (Lanes<S, N>, Lanes<S, N>);
-
-/// What a kernel adds to cover underflow: 2⁻¹⁰²² = 2⁵³ η. A subnormal would do, but processors
-/// compute with those many times slower.
-pub(crate) const TINY: f64 = f64::MIN_POSITIVE;
+pub(crate) use lanes::{Lanes, Pair};
+pub(crate) use level::Level;
+pub(crate) use rounding::{STEP, TINY, product_range, round_outward, sum_error};

@@ -1,6 +1,6 @@
-use astro_float::BigFloat;
+use astro_float::{BigFloat, RoundingMode};
 
-use super::oracle::{Operation, Range, UNDERFLOW, big};
+use super::oracle::{EXACT, Operation, Range, UNDERFLOW, big};
 use super::random::Random;
 use super::{in_batches, interval};
 use crate::{Batch, Error, Interval};
@@ -24,7 +24,7 @@ fn operators_are_tightest_and_batches_within_an_ulp() {
     let mut random = Random::new(1);
     for (sign, single, batch, exact, underflow) in OPERATIONS {
         // Short batches, so that many have no overflow and stay on the fast path throughout.
-        for len in (1..12).cycle().take(2000) {
+        for len in (1..20).cycle().take(1300) {
             let [xs, ys] =
                 [(); 2].map(|()| (0..len).map(|_| random.interval()).collect::<Vec<_>>());
             for ((&x, &y), z) in xs.iter().zip(&ys).zip(batched(batch, &xs, &ys)) {
@@ -115,4 +115,38 @@ fn powers_are_as_tight_as_stated() {
     assert_eq!(Interval::ENTIRE.powi(0), Interval::ONE);
     assert_eq!(interval(-1.0, 2.0).powi(-2), interval(0.25, f64::INFINITY));
     assert_eq!(interval(-1.0, -1.0).powi(i32::MIN), Interval::ONE);
+}
+
+#[test]
+fn two_piece_division_keeps_every_solution_and_the_gap() {
+    let mut random = Random::new(25);
+    for _ in 0..5000 {
+        let (q, y) = (random.interval(), random.special());
+        let x = q * y.lower.clamp(f64::MIN, f64::MAX);
+        let (left, right) = x.div_to_pair(y);
+        assert!(y.is_empty() || q.subset(left) || q.subset(right), "{x:?} / {y:?}");
+        assert!(left.precedes(right), "{x:?} / {y:?}");
+        assert!(x.contains(0.0) || left.hull(right) == x / y, "{x:?} / {y:?}");
+    }
+    let pieces = (interval(f64::NEG_INFINITY, -0.5), interval(2.0, f64::INFINITY));
+    assert_eq!(interval(-3.0, -2.0).div_to_pair(interval(-1.0, 4.0)), pieces);
+    assert_eq!(Interval::ONE.div_to_pair(Interval::ZERO), (Interval::EMPTY, Interval::EMPTY));
+}
+
+#[test]
+fn the_fused_multiply_add_rounds_once() {
+    let mut random = Random::new(26);
+    for _ in 0..20_000 {
+        let (a, b) = (random.number(), random.number());
+        // The first choice is how directed rounding uses it.
+        let choices = [-a * b, random.number()];
+        let (c, mode) = (random.pick(&choices), RoundingMode::ToEven);
+        let found = crate::round::fma(a, b, c);
+        if found.is_finite() && found.abs() < f64::MAX {
+            let exact = big(a).mul(&big(b), EXACT, mode).add(&big(c), EXACT, mode);
+            let miss = |x: f64| exact.sub(&big(x), EXACT, mode).abs();
+            assert!([found.next_down(), found.next_up()].iter().all(|&x| miss(found) <= miss(x)));
+            assert!(exact.is_zero() || exact.is_negative() == found.is_sign_negative());
+        }
+    }
 }

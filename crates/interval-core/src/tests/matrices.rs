@@ -69,3 +69,38 @@ fn errors_name_the_place_the_rule_and_the_value() {
     ];
     assert_eq!(errors.map(|error| error.unwrap().to_string()), expected);
 }
+
+#[test]
+fn setting_an_entry_keeps_indexing_and_point_storage_in_step() {
+    let mut entries = IntervalMatrix::zeros(2, 3);
+    assert_eq!(entries[(1, 2)], Interval::ZERO);
+    entries.set(1, 2, Interval::UNIT).unwrap();
+    entries.set(0, 0, Interval::EMPTY).unwrap();
+    assert_eq!((entries[(1, 2)], entries.get(0, 0)), (Interval::UNIT, Some(Interval::EMPTY)));
+    entries.set(1, 2, Interval::ZERO).unwrap();
+    assert!(!entries.is_point());
+    entries.set(0, 0, Interval::ZERO).unwrap();
+    assert_eq!(entries, IntervalMatrix::zeros(2, 3));
+    let error = entries.set(2, 0, Interval::ONE).unwrap_err();
+    assert_eq!(error.to_string(), "entry (2, 0) is outside a 2 by 3 matrix");
+}
+
+#[test]
+#[should_panic(expected = "entry (2, 0) is outside a 2 by 2 matrix")]
+fn an_index_does_not_run_into_the_next_column() {
+    let _ = sample()[(2, 0)];
+}
+
+#[test]
+fn operators_agree_with_nalgebra_on_a_matrix_of_intervals() {
+    let mut random = super::random::Random::new(27);
+    let (a, b) = (random.matrix((7, 7), 1.0, 0.5), random.matrix((7, 7), 1.0, 0.5));
+    let (x, y) = (DMatrix::from(&a), DMatrix::from(&b));
+    assert_eq!(&a + &b, IntervalMatrix::from(&(&x + &y)));
+    assert_eq!(-&a - &b * Interval::PI, IntervalMatrix::from(&(-&x - &y * Interval::PI)));
+    assert_eq!(&a / Interval::PI, IntervalMatrix::from(&(&x / Interval::PI)));
+    let mut product = a.clone();
+    product *= &b;
+    assert!(product.iter().zip(&(x * y)).all(|(ours, theirs)| ours.hausdorff(*theirs) < 1e-13));
+    assert!(a.try_add(&sample()).is_err() && a.try_sub(&sample()).is_err());
+}

@@ -1,6 +1,7 @@
 //! Tests against higher precision. They live inside the crate so that they can pick the SIMD level.
 
 mod arithmetic;
+mod chains;
 mod functions;
 mod matrices;
 mod oracle;
@@ -11,29 +12,25 @@ mod serial;
 mod sets;
 mod text;
 
-use pulp::Arch;
-
+use crate::simd::Level;
 use crate::{Batch, Interval};
 
 fn interval(lower: f64, upper: f64) -> Interval {
     Interval::new(lower, upper).unwrap()
 }
 
-/// The batch once for each SIMD level that this machine can run, scalar first.
-fn on_each_level(batch: &Batch) -> [Batch; 2] {
-    [Arch::Scalar, Arch::new()].map(|arch| {
-        let mut copy = batch.clone();
-        copy.arch = arch;
-        copy
-    })
+/// What `work` gives, which must be the same on every SIMD level.
+fn on_every_level<T: PartialEq + std::fmt::Debug>(work: impl Fn() -> T) -> T {
+    let [scalar, others @ ..] = Level::on_each(work);
+    others.iter().for_each(|other| assert_eq!(*other, scalar));
+    scalar
 }
 
-/// What `operation` makes of `entries`, which must be the same on every level.
+/// What `operation` makes of `entries`, on every level.
 fn in_batches(entries: &[Interval], operation: impl Fn(&mut Batch)) -> Vec<Interval> {
-    let [scalar, widest] = on_each_level(&entries.iter().copied().collect()).map(|mut batch| {
+    on_every_level(|| {
+        let mut batch = entries.iter().copied().collect();
         operation(&mut batch);
-        batch.iter().collect::<Vec<_>>()
-    });
-    assert_eq!(scalar, widest);
-    widest
+        batch.iter().collect()
+    })
 }

@@ -1,6 +1,7 @@
 use super::oracle::{Range, UNDERFLOW};
 use super::random::Random;
-use super::{interval, on_each_level};
+use super::{interval, on_every_level};
+use crate::simd::Level;
 use crate::{Affine, Batch, Interval, IntervalMatrix};
 
 /// Sizes of two factors whose products are ordinary, underflow, or come near overflow.
@@ -16,14 +17,24 @@ fn check(result: Interval, pairs: &[(Interval, Interval)], roundings: usize) {
     assert!(exact.is_enclosed_by(result, 0, margin), "{pairs:?} gives {result:?}");
 }
 
-fn apply(map: &Affine, rows: &IntervalMatrix) -> IntervalMatrix {
-    let [scalar, widest] = on_each_level(&Batch::from(rows)).map(|rows| {
+/// The map's layout depends on the level, so it is made anew on each.
+fn apply(map: impl Fn() -> Affine, rows: &IntervalMatrix) -> IntervalMatrix {
+    on_every_level(|| {
         let mut result = Batch::default();
-        map.apply_to(&rows, &mut result).unwrap();
+        map().apply_to(&Batch::from(rows), &mut result).unwrap();
         IntervalMatrix::from(&result)
-    });
-    assert_eq!(scalar, widest);
-    widest
+    })
+}
+
+#[test]
+fn the_transposed_map_is_the_map_of_the_transpose() {
+    let mut random = Random::new(18);
+    for (rows, spread) in [(1, 0.0), (1, 1.0), (5, 0.0), (5, 1.0)] {
+        let (x, w) = (random.matrix((rows, 3), 1.0, 1.0), random.matrix((38, 3), 1.0, spread));
+        let mut result = Batch::default();
+        Affine::linear(&w).apply_transposed_to(&Batch::from(&x), &mut result).unwrap();
+        assert_eq!(IntervalMatrix::from(&result), apply(|| Affine::linear(&w.transpose()), &x));
+    }
 }
 
 #[test]
@@ -31,7 +42,7 @@ fn affine_maps_are_as_tight_as_stated_and_the_same_row_by_row() {
     let mut random = Random::new(9);
     for (x_size, w_size) in SIZES.into_iter().cycle().take(240) {
         let [rows, inputs, outputs] =
-            [&[1, 2, 7, 9][..], &[0, 1, 2, 11], &[1, 2, 4, 5, 19]].map(|n| random.pick(n));
+            [&[1, 2, 7, 9, 17][..], &[0, 1, 2, 11], &[1, 2, 4, 5, 19, 43]].map(|n| random.pick(n));
         let spreads = [(); 2].map(|()| random.pick(&[0.0, 0.0, 1e-15, 1.0]));
         let x = random.matrix((rows, inputs), x_size, spreads[0]);
         let w = random.matrix((inputs + 1, outputs), w_size, spreads[1]);
@@ -40,11 +51,11 @@ fn affine_maps_are_as_tight_as_stated_and_the_same_row_by_row() {
             let entry = w.get(row, column).unwrap();
             if row < inputs { entry } else { entry * x_size }
         });
-        let map = Affine::new(&w).unwrap();
-        let result = apply(&map, &x);
+        let map = || Affine::new(&w).unwrap();
+        let result = apply(map, &x);
         for row in 0..rows {
             assert_eq!(
-                apply(&map, &x.select_rows(&[row]).unwrap()),
+                apply(map, &x.select_rows(&[row]).unwrap()),
                 result.select_rows(&[row]).unwrap()
             );
             for (column, entry) in result.row(row).enumerate() {
@@ -68,10 +79,10 @@ fn errors_that_all_go_one_way_are_covered() {
     for weight in [Interval::ONE, Interval::UNIT] {
         let w = IntervalMatrix::from_fn(400, 1, |_, _| weight);
         let pairs: Vec<_> = x.iter().zip(w.iter()).collect();
-        check(apply(&Affine::linear(&w), &x).get(0, 0).unwrap(), &pairs, 812);
-        for x in on_each_level(&x.iter().collect()) {
-            check(x.dot(&Batch::from(&w)).unwrap(), &pairs, 820);
-        }
+        check(apply(|| Affine::linear(&w), &x).get(0, 0).unwrap(), &pairs, 812);
+        Level::on_each(|| {
+            check(Batch::from_iter(x.iter()).dot(&Batch::from(&w)).unwrap(), &pairs, 820)
+        });
     }
 }
 
@@ -82,10 +93,10 @@ fn sums_and_dot_products_are_as_tight_as_stated() {
         let spread = random.pick(&[0.0, 1.0]);
         let [x, y] =
             [x_size, y_size].map(|size| Batch::from(&random.matrix((len, 1), size, spread)));
-        for x in on_each_level(&x) {
+        Level::on_each(|| {
             check(x.dot(&y).unwrap(), &x.iter().zip(y.iter()).collect::<Vec<_>>(), 2 * len + 20);
             check(x.sum(), &x.iter().map(|x| (x, Interval::ONE)).collect::<Vec<_>>(), 2 * len + 20);
-        }
+        });
     }
 }
 
@@ -98,10 +109,9 @@ fn a_special_operand_never_gives_a_false_bound() {
         let exact = xs[place] * ws[place];
         let x = IntervalMatrix::from_fn(2, 9, |_, column| xs[column]);
         let w = IntervalMatrix::from_fn(9, 1, |row, _| ws[row]);
-        let product = apply(&Affine::linear(&w), &x).get(0, 0).unwrap();
+        let product = apply(|| Affine::linear(&w), &x).get(0, 0).unwrap();
         assert!(exact.subset(product), "{:?} × {:?} gives {product:?}", xs[place], ws[place]);
-        for x in on_each_level(&xs.into_iter().collect()) {
-            let dot = x.dot(&Batch::from(&w)).unwrap();
+        for dot in Level::on_each(|| Batch::from_iter(xs).dot(&Batch::from(&w)).unwrap()) {
             assert!(exact.subset(dot) && dot.is_empty() == exact.is_empty(), "{xs:?} · {ws:?}");
         }
     }

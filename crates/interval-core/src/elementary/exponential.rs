@@ -6,11 +6,11 @@
 use std::f64::consts::{LN_2, LOG2_E};
 use std::marker::PhantomData;
 
-use pulp::{Arch, Simd, WithSimd};
+use pulp::{Simd, WithSimd};
 
+use super::series::{INVERSE_FACTORIALS, LN_2_TAIL};
 use crate::Interval;
-use crate::series::{INVERSE_FACTORIALS, LN_2_TAIL};
-use crate::simd::{Lanes, Pair, TINY};
+use crate::simd::{Lanes, Level, Pair, TINY};
 
 impl Interval {
     /// eˣ. Each bound is within 8 ulps of the tightest, plus 2⁻¹⁰²¹.
@@ -36,7 +36,7 @@ impl Interval {
         if self.is_empty() {
             return self;
         }
-        let (lower, upper) = Arch::new().dispatch(Single::<F>(self, PhantomData));
+        let (lower, upper) = Level::for_len(1).dispatch(Single::<F>(self, PhantomData));
         Self::between(
             if self.lower >= 0.0 { lower.max(at_zero) } else { lower },
             if self.upper <= 0.0 { upper.min(at_zero) } else { upper },

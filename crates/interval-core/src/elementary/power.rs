@@ -1,10 +1,10 @@
-//! Whole powers and the logarithm. See [`crate::simd`] for u.
+//! Powers and the logarithm. See [`crate::simd`] for u.
 
 use std::f64::consts::{LN_2, SQRT_2};
 
+use super::series::{INVERSE_ODDS, LN_2_TAIL, horner};
 use crate::Interval;
 use crate::round::{fma, mul_down, mul_up};
-use crate::series::{LN_2_TAIL, horner};
 
 impl Interval {
     /// xⁿ, with 0⁰ = 1 and without a division by zero.
@@ -29,6 +29,19 @@ impl Interval {
             power(base.upper, n.unsigned_abs(), mul_up)
         };
         Self::between(below(base.lower), above)
+    }
+
+    /// xʸ for each y in `exponent`, where x > 0, or x = 0 and y > 0. This is IEEE 1788's `pow`: a
+    /// negative base is outside its domain, and is for [`powi`](Self::powi).
+    ///
+    /// It is e^(y ln x) in interval arithmetic. x and y appear once each, so that is the exact range
+    /// but for rounding. A bound z is within 8 + 14|ln z| ulps of the tightest, plus 2⁻¹⁰²¹.
+    #[must_use]
+    pub fn powf(self, exponent: Self) -> Self {
+        if self.upper == 0.0 && exponent.upper > 0.0 {
+            return Self::ZERO;
+        }
+        (exponent * self.ln()).exp()
     }
 
     /// The natural logarithm of the positive part. Each bound is within 12 ulps of the tightest.
@@ -71,8 +84,7 @@ fn ln(x: f64) -> Interval {
     let m = f64::from_bits(normal.to_bits() & ((1 << 52) - 1) | 1.0_f64.to_bits());
     let (k, m) = if m > SQRT_2 { (k + 1.0, 0.5 * m) } else { (k, m) };
     let s = (m - 1.0) / (m + 1.0);
-    let inverse_odds: [f64; 10] = std::array::from_fn(|i| 1.0 / (2 * i + 3) as f64);
-    let ln_m = 2.0 * (s + s * (s * s) * horner(inverse_odds.iter(), s * s));
+    let ln_m = 2.0 * (s + s * (s * s) * horner(INVERSE_ODDS[..10].iter(), s * s));
     let value = fma(k, LN_2, k * LN_2_TAIL + ln_m);
     Interval::around(value, value.abs() * LN_ERROR)
 }

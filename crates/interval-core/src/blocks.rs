@@ -1,10 +1,8 @@
 //! Taking a tall matrix through batch operations, a cache-sized block of rows at a time.
 
 use nalgebra::DMatrix;
-use rayon::prelude::*;
 
-use super::Batch;
-use crate::{Affine, Error, IntervalMatrix};
+use crate::{Batch, Error, IntervalMatrix};
 
 /// Rows in a block: with tens of columns it stays in the first-level cache, with hundreds in the
 /// second.
@@ -13,29 +11,24 @@ const BLOCK_ROWS: usize = 64;
 const TASK_COST: usize = 1 << 17;
 
 impl IntervalMatrix {
-    /// The matrix product, as tightly as [`Affine`] states. Large products use rayon's threads.
-    ///
-    /// # Errors
-    /// [`Error::Shape`] if `other` has not as many rows as `self` has columns.
-    pub fn matmul(&self, other: &Self) -> Result<Self, Error> {
-        Error::check_shape("the second factor", (self.ncols(), other.ncols()), other.shape())?;
-        if self.is_point() && !other.is_point() {
-            // The kernel for points on the right is several times faster.
-            return Ok(other.transpose().matmul(&self.transpose())?.transpose());
-        }
-        let map = Affine::linear(other);
-        self.map_rows(other.ncols(), other.lower().len(), |block, product: &mut Batch| {
-            map.apply_to(block, product)?;
-            std::mem::swap(block, product);
-            Ok(())
-        })
-    }
-
     /// The matrix of `ncols` columns that `transform` makes of this one, row for row.
     ///
     /// `transform` gets a block of rows to change in place, and a `State` in which to keep buffers
     /// between blocks. `cost` is roughly the multiplications that it spends on a row, and decides
     /// whether rayon's threads share the work. The blocks do not depend on the number of threads.
+    ///
+    /// ```
+    /// use interval_core::{Batch, Interval, IntervalMatrix};
+    ///
+    /// let tall = IntervalMatrix::from_fn(10_000, 3, |_, _| Interval::UNIT);
+    /// let squashed = tall.map_rows(3, 100, |block: &mut Batch, _: &mut ()| {
+    ///     block.exp_mut();
+    ///     block.tanh_mut();
+    ///     Ok(())
+    /// })?;
+    /// assert_eq!(format!("{:.2}", squashed[(9_999, 2)]), "[0.76, 1.00]");
+    /// # Ok::<(), interval_core::Error>(())
+    /// ```
     ///
     /// # Errors
     /// Whatever `transform` returns; [`Error::Shape`] if it changes a block's number of rows or
@@ -68,14 +61,23 @@ impl IntervalMatrix {
                 Ok::<(), Error>(())
             })
         };
-        if tasks.len() > 1 && rayon::current_num_threads() > 1 {
-            tasks.par_iter_mut().try_for_each_init(Default::default, run)?;
-        } else {
-            let mut buffers = Default::default();
-            tasks.iter_mut().try_for_each(|task| run(&mut buffers, task))?;
-        }
+        run_all(&mut tasks, run)?;
         Ok(Self::between(lower, upper))
     }
+}
+
+/// Runs the tasks, with one set of buffers for each thread.
+fn run_all<Buffers: Default>(
+    tasks: &mut [Task<'_>],
+    run: impl Fn(&mut Buffers, &mut Task<'_>) -> Result<(), Error> + Send + Sync,
+) -> Result<(), Error> {
+    #[cfg(feature = "rayon")]
+    if tasks.len() > 1 && rayon::current_num_threads() > 1 {
+        use rayon::prelude::*;
+        return tasks.par_iter_mut().try_for_each_init(Buffers::default, run);
+    }
+    let mut buffers = Buffers::default();
+    tasks.iter_mut().try_for_each(|task| run(&mut buffers, task))
 }
 
 /// Some rows of the result: their lower and upper bounds in each column.
@@ -86,10 +88,45 @@ struct Task<'a> {
 
 impl Task<'_> {
     fn store(&mut self, first_row: usize, block: &Batch) {
-        let (offset, len) = (first_row - self.rows.start, block.nrows);
+        let (offset, len) = (first_row - self.rows.start, block.shape().0);
         for (column, (lower, upper)) in self.columns.iter_mut().enumerate() {
             lower[offset..][..len].copy_from_slice(&block.lower[column * len..][..len]);
             upper[offset..][..len].copy_from_slice(&block.upper[column * len..][..len]);
         }
+    }
+}
+
+impl Batch {
+    /// Makes the batch a copy of some rows of `matrix`.
+    fn set_rows(&mut self, matrix: &IntervalMatrix, rows: std::ops::Range<usize>) {
+        self.reshape(rows.len(), matrix.ncols());
+        if rows.is_empty() {
+            return;
+        }
+        for (bounds, source) in
+            [(&mut self.lower, matrix.lower()), (&mut self.upper, matrix.upper())]
+        {
+            let columns = source.as_slice().chunks_exact(matrix.nrows());
+            for (target, column) in bounds.chunks_exact_mut(rows.len()).zip(columns) {
+                target.copy_from_slice(&column[rows.clone()]);
+            }
+        }
+    }
+}
+
+impl From<&IntervalMatrix> for Batch {
+    fn from(matrix: &IntervalMatrix) -> Self {
+        let mut batch = Self::default();
+        batch.set_rows(matrix, 0..matrix.nrows());
+        batch
+    }
+}
+
+impl From<&Batch> for IntervalMatrix {
+    fn from(batch: &Batch) -> Self {
+        let (nrows, ncols) = batch.shape();
+        let matrix = |bounds| DMatrix::from_column_slice(nrows, ncols, bounds);
+        let (lower, upper) = batch.bounds();
+        Self::between(matrix(lower), matrix(upper))
     }
 }

@@ -1,9 +1,9 @@
-//! sin and cos, with exact argument reduction at any size. See [`crate::simd`] for u and `TINY`.
+//! sin, cos and tan, with exact argument reduction at any size. See [`crate::simd`] for u and `TINY`.
 
 use std::f64::consts::{FRAC_PI_2, FRAC_PI_4};
 
+use super::series::{INVERSE_FACTORIALS, horner};
 use crate::Interval;
-use crate::series::{INVERSE_FACTORIALS, horner};
 use crate::simd::TINY;
 
 impl Interval {
@@ -19,25 +19,51 @@ impl Interval {
         self.wave(1)
     }
 
+    /// The tangent, or the whole line if there is a pole between the bounds. Each bound is within
+    /// 28 ulps of the tightest, plus 2⁻¹⁰²¹.
+    #[must_use]
+    pub fn tan(self) -> Self {
+        self.checked_tan().unwrap_or(if self.is_empty() { self } else { Self::ENTIRE })
+    }
+
+    /// [`tan`](Self::tan), or `None` if the interval is empty or holds a pole.
+    pub fn checked_tan(self) -> Option<Self> {
+        let (start, end, mut borders) = self.arc(0)?;
+        // Between two poles it is increasing. An angle put on the wrong side of a pole would have
+        // zero in its cosine's enclosure, and so an unbounded quotient.
+        let (first, last) = (start.tan(), end.tan());
+        let smooth =
+            borders.all(|border| border % 2 == 0) && first.is_bounded() && last.is_bounded();
+        smooth.then_some(Self::between(first.lower, last.upper))
+    }
+
     /// sin(x + `phase` quarter turns): the values at the bounds, and any extreme between them.
     fn wave(self, phase: i32) -> Self {
         let whole = Self::between(-1.0, 1.0);
-        if !self.is_bounded() {
+        let Some((start, end, borders)) = self.arc(phase) else {
             return if self.is_empty() { self } else { whole };
-        }
-        let (start, end) = (Angle::new(self.lower, phase), Angle::new(self.upper, phase));
-        // Quadrants are known modulo 4. Crossing c borders takes a width within a quarter turn of
-        // c quarter turns, so the width tells c from c + 4 with a quarter turn to spare.
-        let crossings = (end.quadrant() - start.quadrant()).rem_euclid(4);
-        if self.width() > f64::from(crossings + 2) * FRAC_PI_2 {
-            return whole;
-        }
-        let extremes = (1..=crossings).map(|step| match (start.quadrant() + step).rem_euclid(4) {
+        };
+        let extremes = borders.map(|border| match border {
             1 => Self::ONE,
             3 => -Self::ONE,
             _ => Self::EMPTY,
         });
         extremes.fold(start.sin().hull(end.sin()), Self::hull).intersection(whole)
+    }
+
+    /// The two bounds plus `phase` quarter turns, and the whole quarter turns between them, modulo 4.
+    /// `None` if there are four or more of those, or the interval is empty.
+    fn arc(self, phase: i32) -> Option<(Angle, Angle, impl Iterator<Item = i32>)> {
+        if !self.is_bounded() {
+            return None;
+        }
+        let (start, end) = (Angle::new(self.lower, phase), Angle::new(self.upper, phase));
+        // Quadrants are known modulo 4. Crossing c borders takes a width within a quarter turn of
+        // c quarter turns, so the width tells c from c + 4 with a quarter turn to spare.
+        let (first, crossings) =
+            (start.quadrant(), (end.quadrant() - start.quadrant()).rem_euclid(4));
+        let borders = (1..=crossings).map(move |step| (first + step).rem_euclid(4));
+        (self.width() <= f64::from(crossings + 2) * FRAC_PI_2).then_some((start, end, borders))
     }
 }
 
@@ -73,6 +99,10 @@ impl Angle {
 
     fn quadrant(&self) -> i32 {
         self.quarters - i32::from(self.rest < 0.0)
+    }
+
+    fn tan(&self) -> Interval {
+        self.sin() / Self { quarters: self.quarters + 1, ..*self }.sin()
     }
 
     fn sin(&self) -> Interval {
