@@ -14,15 +14,19 @@ mod network;
 mod point_network;
 mod report;
 mod reshape;
+#[cfg(feature = "safetensors")]
+mod safetensors;
 mod scaler;
 #[cfg(feature = "serde")]
 mod serial;
 mod setting;
 
+#[cfg(feature = "safetensors")]
+pub use self::safetensors::{Layout, SafetensorsError};
 pub use activation::{Activation, ParseActivationError};
 pub use architecture::Architecture;
 pub use bends::Bends;
-pub use bounds::{Bounds, Refinement};
+pub use bounds::{Bounds, Property, Refinement, SearchProgress, Verdict, Verification};
 pub use dataset::Dataset;
 pub use error::Error;
 pub use folds::Folds;

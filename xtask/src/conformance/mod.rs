@@ -6,6 +6,7 @@
 mod operations;
 mod vectors;
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::PathBuf;
 
@@ -18,14 +19,15 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
-    let (mut passed, mut failed) = (0, 0);
+    let (mut passed, mut failed, mut absent) = (0, 0, BTreeSet::new());
     for path in crate::bench::files(&arguments.folder, "itl")? {
         let text =
             fs::read_to_string(&path).with_context(|| format!("reading {}", path.display()))?;
         let before = passed;
         for statement in vectors::statements(&text) {
             match operations::check(&statement) {
-                Ok(ran) => passed += usize::from(ran),
+                Ok(true) => passed += 1,
+                Ok(false) => absent.extend(statement.split(' ').next().map(str::to_owned)),
                 Err(fault) => {
                     failed += 1;
                     println!("FAILED {statement}: {fault:#}");
@@ -34,6 +36,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         }
         println!("{:>5} in {}", passed - before, path.file_name().unwrap_or_default().display());
     }
+    println!("not in interval-core: {}", Vec::from_iter(absent).join(", "));
     println!("{passed} passed, {failed} failed");
     ensure!(failed == 0, "some vectors failed");
     ensure!(passed > 0, "no vector is for an operation of interval-core");

@@ -27,6 +27,10 @@ pub(super) fn check(statement: &str) -> Result<bool> {
         ensure!(result == wanted || result.is_nan() && wanted.is_nan(), "got {result:?}");
         Ok(())
     };
+    let holds = |result: bool| {
+        ensure!(result == expected.trim().parse::<bool>()?, "got {result}");
+        Ok(())
+    };
     let binary = |single: Interval, batch: Binary, slack: Slack| {
         encloses(single, TIGHTEST)?;
         let mut results = Batch::default();
@@ -43,6 +47,7 @@ pub(super) fn check(statement: &str) -> Result<bool> {
         "sub" => binary(x()? - y()?, Batch::sub_to, Slack(1, 0.0)),
         "mul" => binary(x()? * y()?, Batch::mul_to, Slack(1, UNDERFLOW)),
         "div" => binary(x()? / y()?, Batch::div_to, Slack(1, UNDERFLOW)),
+        "recip" => encloses(1.0 / x()?, TIGHTEST),
         "neg" => encloses(-x()?, TIGHTEST),
         "abs" => encloses(x()?.abs(), TIGHTEST),
         "sqr" => {
@@ -65,15 +70,31 @@ pub(super) fn check(statement: &str) -> Result<bool> {
         "log" => encloses(x()?.ln(), Slack(12, 0.0)),
         "sin" => encloses(x()?.sin(), Slack(12, UNDERFLOW)),
         "cos" => encloses(x()?.cos(), Slack(12, 0.0)),
+        "tan" => encloses(x()?.tan(), Slack(28, UNDERFLOW)),
+        "asin" => encloses(x()?.asin(), Slack(24, UNDERFLOW)),
+        "acos" => encloses(x()?.acos(), Slack(24, 0.0)),
+        "atan" => encloses(x()?.atan(), Slack(16, UNDERFLOW)),
+        "sinh" => encloses(x()?.sinh(), Slack(20, UNDERFLOW)),
+        "cosh" => encloses(x()?.cosh(), Slack(20, 0.0)),
+        "pow" => {
+            let result = x()?.powf(y()?);
+            let logarithms = [result.lower(), result.upper()].map(|bound| bound.ln().abs());
+            let size = logarithms.into_iter().filter(|size| size.is_finite()).fold(0.0, f64::max);
+            encloses(result, Slack(8 + (14.0 * size) as u32, UNDERFLOW))
+        }
         "min" => encloses(x()?.min(y()?), TIGHTEST),
         "max" => encloses(x()?.max(y()?), TIGHTEST),
         "convexHull" => encloses(x()?.hull(y()?), TIGHTEST),
         "intersection" => encloses(x()?.intersection(y()?), TIGHTEST),
-        "subset" => {
-            let result = x()?.subset(y()?);
-            ensure!(result == expected.trim().parse::<bool>()?, "got {result}");
-            Ok(())
-        }
+        "subset" => holds(x()?.subset(y()?)),
+        "interior" => holds(x()?.interior(y()?)),
+        "disjoint" => holds(x()?.disjoint(y()?)),
+        "precedes" => holds(x()?.precedes(y()?)),
+        "strictPrecedes" => holds(x()?.strictly_precedes(y()?)),
+        "equal" => holds(x()? == y()?),
+        "isEmpty" => holds(x()?.is_empty()),
+        "inf" => equals(x()?.lower()),
+        "sup" => equals(x()?.upper()),
         "mid" => equals(x()?.mid()),
         "rad" => equals(x()?.rad()),
         "wid" => equals(x()?.width()),

@@ -1,6 +1,6 @@
 //! The activations on intervals. All rounding is `interval-core`'s.
 
-use interval_core::{Batch, Error, Interval, IntervalMatrix};
+use interval_core::{Batch, Interval, IntervalMatrix};
 
 use super::Activation;
 
@@ -44,53 +44,6 @@ impl Activation {
             Self::Softmax => softmax(sums, spare),
         }
     }
-
-    /// The chain rule on intervals: turns a gradient by the `values` into one by the `sums`.
-    pub(crate) fn pull_back(
-        self,
-        sums: &Batch,
-        values: &Batch,
-        gradient: &mut Batch,
-    ) -> Result<(), Error> {
-        if self == Self::Softmax {
-            // The Jacobian is diag(a) − aaᵀ, so the result is a(g − Σ ag).
-            let mut weighted = Batch::default();
-            gradient.mul_to(values, &mut weighted)?;
-            let totals = row_sums(&weighted);
-            let mut totals = totals.iter().cycle();
-            gradient.map_mut(|g| totals.next().map_or(g, |&total| g - total));
-        }
-        let (mut factors, mut sums) = (values.clone(), sums.iter());
-        factors.map_mut(|value| sums.next().map_or(value, |sum| self.slope_range(sum, value)));
-        gradient.clone().mul_to(&factors, gradient)
-    }
-
-    /// Holds every slope between two points of `x`, where the activation has the values `a`.
-    #[inline]
-    fn slope_range(self, x: Interval, a: Interval) -> Interval {
-        let meets = |part: Interval| !x.disjoint(part);
-        let flat_outside = |part: Interval| only_if(!x.subset(part), Interval::ZERO);
-        match self {
-            Self::Tanh => 1.0 - a.square(),
-            Self::Logistic => 0.25 - (a - 0.5).square(),
-            Self::SaturatingSymmetric | Self::Saturating | Self::Relu => {
-                only_if(meets(self.range()), Interval::ONE).hull(flat_outside(self.range()))
-            }
-            Self::Gaussian => -2.0 * x * a,
-            Self::Triangular => only_if(meets(-Interval::UNIT), Interval::ONE)
-                .hull(only_if(meets(Interval::UNIT), -Interval::ONE))
-                .hull(flat_outside(Self::Tanh.range())),
-            Self::Step if a.is_point() => Interval::ZERO,
-            Self::Step => Interval::ENTIRE,
-            Self::Linear => Interval::ONE,
-            Self::Softmax => a,
-        }
-    }
-}
-
-/// The sum of each row.
-pub(crate) fn row_sums(batch: &Batch) -> Vec<Interval> {
-    (0..batch.shape().0).map(|row| (0..).map_while(|column| batch.get(row, column)).sum()).collect()
 }
 
 #[inline]

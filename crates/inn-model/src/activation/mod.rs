@@ -3,5 +3,4 @@
 mod enclosure;
 mod function;
 
-pub(crate) use enclosure::row_sums;
 pub use function::{Activation, ParseActivationError};

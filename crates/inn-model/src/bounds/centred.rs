@@ -1,112 +1,109 @@
 //! The mean value form: f(X) ⊆ f(c) + ∇f(X)·(X − c), for a box X with centre c.
 //!
-//! Its excess falls with the square of the box's size, and that of a forward pass only in
-//! proportion to it. The pass is better on large boxes, so the two are intersected. Both hold for
-//! each choice of weights, and so for interval weights.
+//! Its excess falls with the square of the box's size. So does that of linear relaxation, which is
+//! mostly the tighter, except through softmax or interval weights. The form holds for each choice
+//! of weights, and so for interval weights.
 
-use std::ops::Range;
+use interval_core::{Batch, Error, Interval};
 
-use interval_core::{Affine, Batch, Interval, IntervalMatrix};
-use nalgebra::DMatrix;
+use super::pass::Step;
+use super::segments::segments;
+use crate::{Activation, Network};
 
-use crate::activation::row_sums;
-use crate::{Error, Layer, Network};
-
-pub(super) struct CentredForm<'a> {
-    network: &'a Network,
-    /// For each layer, the map from a gradient by its sums to one by what the layer before gives.
-    backward: Vec<Affine>,
-    /// The same from the last layer to the inputs, along the direct links.
-    direct: Option<Affine>,
+/// Memory for the gradients, each with one row for each output.
+#[derive(Clone, Default)]
+pub(super) struct CentredForm {
+    gradient: Batch,
+    by_sums: Batch,
+    /// The gradient by what the last layer reads, which ends with any direct links.
+    by_last: Batch,
+    slopes: Vec<Interval>,
+    /// For each input, how far it can move the outputs from the centre's.
+    pub(super) effects: Vec<f64>,
 }
 
-/// What is known of some boxes, one a row.
-pub(super) struct Enclosures {
-    pub(super) outputs: Vec<Vec<Interval>>,
-    /// The outputs at the boxes' centres.
-    pub(super) centres: IntervalMatrix,
-    /// How far each side can move the outputs from there.
-    pub(super) effects: DMatrix<f64>,
+impl CentredForm {
+    /// Narrows `outputs` on the box `inputs`, given each layer's `steps` there and the outputs at
+    /// its midpoint.
+    pub(super) fn narrow(
+        &mut self,
+        network: &Network,
+        (inputs, steps): (&[Interval], &[Step]),
+        at_centre: &[Interval],
+        outputs: &mut [Interval],
+    ) -> Result<(), Error> {
+        self.differentiate(network, steps)?;
+        let links =
+            network.has_direct_links().then(|| network.last_layer().inputs() - inputs.len());
+        self.effects.clear();
+        self.effects.resize(inputs.len(), 0.0);
+        for (row, (output, &centre)) in outputs.iter_mut().zip(at_centre).enumerate() {
+            let mut centred = centre;
+            for (input, (&x, effect)) in inputs.iter().zip(&mut self.effects).enumerate() {
+                let direct =
+                    links.map_or(Interval::ZERO, |at| entry(&self.by_last, row, at + input));
+                let change = (entry(&self.gradient, row, input) + direct) * (x - x.mid());
+                centred += change;
+                *effect += change.mag();
+            }
+            *output = output.intersection(centred);
+        }
+        Ok(())
+    }
+
+    /// Encloses the gradients by the inputs over the box, leaving out the direct links.
+    fn differentiate(&mut self, network: &Network, steps: &[Step]) -> Result<(), Error> {
+        let outputs = network.outputs();
+        let identity = |row, unit| if row == unit { Interval::ONE } else { Interval::ZERO };
+        self.gradient.set_from_fn(outputs, outputs, identity);
+        for (depth, (layer, step)) in network.layers().iter().zip(steps).enumerate().rev() {
+            self.pull_back(layer.activation(), step);
+            layer.sums.apply_transposed_to(&self.by_sums, &mut self.gradient)?;
+            if depth + 1 == steps.len() {
+                self.by_last.clone_from(&self.gradient);
+            }
+        }
+        Ok(())
+    }
+
+    /// The chain rule: turns the gradients by a layer's values into those by its sums.
+    fn pull_back(&mut self, activation: Activation, Step { sums, values }: &Step) {
+        let (gradient, rows, units) = (&self.gradient, self.gradient.shape().0, sums.len());
+        self.slopes.clear();
+        if activation == Activation::Softmax {
+            // The Jacobian is diag(a) − aaᵀ, so the result is a(g − Σ ag).
+            let total = |row| -> Interval {
+                values.iter().enumerate().map(|(unit, a)| a * entry(gradient, row, unit)).sum()
+            };
+            self.slopes.extend((0..rows).map(total));
+            self.by_sums.set_from_fn(rows, units, |row, unit| {
+                entry(values, 0, unit) * (entry(gradient, row, unit) - self.slopes[row])
+            });
+        } else {
+            self.slopes
+                .extend(sums.iter().zip(values.iter()).map(|(z, a)| slopes(activation, z, a)));
+            let product = |row, unit| entry(gradient, row, unit) * self.slopes[unit];
+            self.by_sums.set_from_fn(rows, units, product);
+        }
+    }
 }
 
-/// A layer's sums and values.
-type Step = (Batch, Batch);
-
-impl<'a> CentredForm<'a> {
-    pub(super) fn new(network: &'a Network) -> Self {
-        let transposed = |layer: &Layer, rows: Range<usize>| {
-            let entry = |unit, row| layer.weights().get(rows.start + row, unit).unwrap_or_default();
-            Affine::linear(&IntervalMatrix::from_fn(layer.units(), rows.len(), entry))
-        };
-        let (layers, last) = (network.layers(), network.last_layer());
-        let widths = [network.inputs()].into_iter().chain(layers.iter().map(Layer::units));
-        let backward = layers.iter().zip(widths).map(|(layer, width)| transposed(layer, 0..width));
-        let links = last.inputs().saturating_sub(network.inputs())..last.inputs();
-        let direct = network.has_direct_links().then(|| transposed(last, links));
-        Self { network, backward: backward.collect(), direct }
-    }
-
-    pub(super) fn enclose(&self, boxes: &IntervalMatrix) -> Result<Enclosures, Error> {
-        let points = IntervalMatrix::from_points(boxes.mid())?;
-        let centres = self.network.predict(&points)?;
-        let (boxes, mut offsets, mut moves) =
-            (Batch::from(boxes), Batch::default(), Batch::default());
-        boxes.sub_to(&Batch::from(&points), &mut offsets)?;
-        let steps = self.forward(&boxes)?;
-        let passed = IntervalMatrix::from(&steps[steps.len() - 1].1);
-
-        let mut outputs = vec![Vec::new(); points.nrows()];
-        let mut effects = DMatrix::zeros(points.nrows(), points.ncols());
-        for output in 0..self.network.outputs() {
-            self.gradient(output, &steps)?.mul_to(&offsets, &mut moves)?;
-            effects.iter_mut().zip(moves.iter()).for_each(|(effect, x)| *effect += x.mag());
-            let centred = centres.column(output).zip(row_sums(&moves)).map(|(at, by)| at + by);
-            for ((row, centred), passed) in
-                outputs.iter_mut().zip(centred).zip(passed.column(output))
-            {
-                row.push(centred.intersection(passed));
-            }
+/// Holds every slope between two points of `z`, where the activation has the values `a`.
+#[inline]
+fn slopes(activation: Activation, z: Interval, a: Interval) -> Interval {
+    match activation {
+        Activation::Tanh => 1.0 - a.square(),
+        Activation::Logistic => 0.25 - (a - 0.5).square(),
+        Activation::Gaussian => -2.0 * z * a,
+        Activation::Step if !a.is_point() => Interval::ENTIRE,
+        _ => {
+            let met = segments(activation).iter().filter(|segment| !segment.part_of(z).is_empty());
+            met.fold(Interval::EMPTY, |all, segment| all.hull(Interval::ZERO + segment.line.slope))
         }
-        Ok(Enclosures { outputs, centres, effects })
     }
+}
 
-    /// The forward pass, keeping what the gradients need.
-    fn forward(&self, boxes: &Batch) -> Result<Vec<Step>, Error> {
-        let mut steps: Vec<Step> = Vec::new();
-        for layer in self.network.layers() {
-            let mut inputs = steps.last().map_or(boxes, |step| &step.1).clone();
-            if inputs.shape().1 < layer.inputs() {
-                inputs.append_columns(boxes)?;
-            }
-            let mut sums = Batch::default();
-            layer.sums.apply_to(&inputs, &mut sums)?;
-            let mut values = sums.clone();
-            layer.activation().enclose_batch(&mut values, &mut Vec::new());
-            steps.push((sums, values));
-        }
-        Ok(steps)
-    }
-
-    /// Encloses one output's gradient by the inputs, over each box.
-    fn gradient(&self, output: usize, steps: &[Step]) -> Result<Batch, Error> {
-        let seed = |_, unit| if unit == output { Interval::ONE } else { Interval::ZERO };
-        let (rows, outputs) = steps[steps.len() - 1].1.shape();
-        let mut gradient = Batch::from(&IntervalMatrix::from_fn(rows, outputs, seed));
-        let (mut next, mut linked, mut direct) =
-            (Batch::default(), Batch::default(), self.direct.as_ref());
-        let layers = self.network.layers().iter().zip(&self.backward);
-        for ((layer, backward), (sums, values)) in layers.zip(steps).rev() {
-            layer.activation().pull_back(sums, values, &mut gradient)?;
-            if let Some(links) = direct.take() {
-                links.apply_to(&gradient, &mut linked)?;
-            }
-            backward.apply_to(&gradient, &mut next)?;
-            std::mem::swap(&mut gradient, &mut next);
-        }
-        if self.direct.is_none() {
-            return Ok(gradient);
-        }
-        gradient.add_to(&linked, &mut next)?;
-        Ok(next)
-    }
+#[inline]
+fn entry(batch: &Batch, row: usize, column: usize) -> Interval {
+    batch.get(row, column).unwrap_or(Interval::ENTIRE)
 }

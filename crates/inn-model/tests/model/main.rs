@@ -8,4 +8,7 @@ mod initial_weights;
 mod networks;
 mod point_network;
 mod reshape;
+#[cfg(feature = "safetensors")]
+mod safetensors;
 mod support;
+mod verify;

@@ -61,24 +61,24 @@ impl Substitution<'_> {
         let count = height.min(2 * self.columns.len() - first);
         let [tile, spare] = &mut *self.tiles;
         let (mut tile, mut spare) = (&mut tile[..], &mut spare[..]);
-        let (map, columns) = (self.maps[newest], self.columns);
-        let target = |lane: usize| {
-            let at = first + lane;
-            (columns[at / 2], if at.is_multiple_of(2) { -1.0 } else { 1.0 })
-        };
+        // Each lane has a column and a sign. Those past the last target have the sign 0.
+        let map = self.maps[newest];
+        let targets = (first..first + count).map(|at| (self.columns[at / 2], [-1.0, 1.0][at % 2]));
+        let mut lanes = [(0, 0.0); TILE * AlignedBuffer::LINE];
+        lanes.iter_mut().zip(targets).for_each(|(lane, target)| *lane = target);
+        let lanes = &lanes[..height];
 
         // A target starts as its own column of weights, and its offset plus its slack.
-        let operands = &self.stages[newest].live;
-        if count < height {
-            tile[..operands.len() * height].fill(0.0);
-            spare[..height].fill(0.0);
+        for (coefficients, &operand) in tile.chunks_exact_mut(height).zip(&self.stages[newest].live)
+        {
+            let row = map.row(operand);
+            coefficients
+                .iter_mut()
+                .zip(lanes)
+                .for_each(|(a, &(column, sign))| *a = sign * row[column]);
         }
-        for lane in 0..count {
-            let (column, sign) = target(lane);
-            spare[lane] = sign * map.offsets()[column] + self.slacks[column];
-            for (coefficients, &operand) in tile.chunks_exact_mut(height).zip(operands) {
-                coefficients[lane] = sign * map.row(operand)[column];
-            }
+        for (constant, &(column, sign)) in spare.iter_mut().zip(lanes) {
+            *constant = sign * map.offsets()[column] + self.slacks[column];
         }
         let mut constant = Lanes::<S, N>::load(simd, spare);
 
@@ -91,8 +91,7 @@ impl Substitution<'_> {
         }
 
         let inputs = self.planes.inputs;
-        for lane in 0..count {
-            let (column, sign) = target(lane);
+        for (lane, &(column, sign)) in lanes[..count].iter().enumerate() {
             let slopes = &mut self.planes.slopes[(first + lane) * inputs..][..inputs];
             for (input, (slope, coefficients)) in
                 slopes.iter_mut().zip(tile.chunks_exact_mut(height)).enumerate()

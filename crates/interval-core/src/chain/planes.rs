@@ -26,11 +26,20 @@ impl Planes {
     /// For each sum z, the plane above −z and the plane above z.
     #[inline]
     pub fn iter(&self) -> impl ExactSizeIterator<Item = [Plane<'_>; 2]> {
+        (0..self.peaks.len() / 2).map(|index| self.pair(index))
+    }
+
+    /// The pair that [`iter`](Self::iter) gives at `index`. Past the end, two that say nothing.
+    #[inline]
+    pub fn pair(&self, index: usize) -> [Plane<'_>; 2] {
+        if index >= self.peaks.len() / 2 {
+            return [Plane { peak: f64::INFINITY, slopes: &[] }; 2];
+        }
         let plane = |at: usize| Plane {
             peak: self.peaks[at],
             slopes: &self.slopes[at * self.inputs..][..self.inputs],
         };
-        (0..self.peaks.len() / 2).map(move |sum| [plane(2 * sum), plane(2 * sum + 1)])
+        [plane(2 * index), plane(2 * index + 1)]
     }
 
     /// For each sum, an interval that holds its values on the whole box.
