@@ -1,4 +1,6 @@
-use inn_model::{Activation, Architecture, Interval, Refinement, Scaler, Scratch, Tolerance, loss};
+use inn_model::{
+    Activation, Architecture, Interval, Property, Refinement, Scaler, Scratch, Tolerance, loss,
+};
 use xtask::inputs::{Inputs, shape};
 
 use crate::Suite;
@@ -26,6 +28,10 @@ pub(crate) fn run(suite: &mut Suite) {
         let inputs = vec![Interval::new(-1.0, 1.0).unwrap(); widths[0]];
         suite.time_ok("network", "bounds", shape(&widths), || {
             network.bounds(&inputs, Refinement::default())
+        });
+        let limit = network.bounds(&inputs, Refinement::default()).unwrap().outputs[0].upper();
+        suite.time_ok("network", "verify", shape(&widths), || {
+            network.verify(&inputs, Property::AtMost { output: 0, limit: limit + 0.01 }, 10_000)
         });
     }
 }

@@ -4,6 +4,7 @@
 mod accuracy;
 mod bench;
 mod conformance;
+mod folder;
 mod pretrain;
 mod reproduce;
 

@@ -19,6 +19,10 @@ def run(peer: str, case: str, matrices: list[Matrix]) -> Outcome:
         import minimax
 
         return minimax.run(matrices)
+    if case == "crown":
+        import crown
+
+        return crown.run(matrices)
     if case.startswith("forward"):
         import forward_numpy
 

@@ -5,8 +5,9 @@ use interval_core::{Batch, IntervalMatrix};
 use xtask::inputs::Inputs;
 use xtask::timing::least_seconds;
 
-use super::peers::{Peer, Peers};
-use super::{Case, Row, agree};
+use super::case::Case;
+use super::peers::{Peer, Peers, agree};
+use super::table::Row;
 
 const COUNT: usize = 4096;
 

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use dpnn::table::{Selection, Table};
@@ -9,12 +10,16 @@ use dpnn::{Forecast, Forecaster, Series};
 use interval_core::Interval;
 use xtask::timing::least_seconds;
 
-use super::peers::{Peer, Peers, Timing};
-use super::table::duration;
-use super::{Case, Row, files};
+use super::case::Case;
+use super::duration::duration;
+use super::peers::{Peer, Peers, Timing, finish};
+use super::table::Row;
+use crate::folder::files;
 
 /// The layout that the peer reads. Other files in the folder are not series.
 const HEADER: &str = "date,low,high";
+/// The lengths of the short series that the whole processes are also timed on.
+const SHORT: [usize; 2] = [30, 100];
 
 pub(super) fn measure(folder: &Path, peers: &mut Peers) -> Result<Row> {
     let (mut ours, mut theirs) = (Vec::new(), Vec::new());
@@ -39,14 +44,48 @@ pub(super) fn measure(folder: &Path, peers: &mut Peers) -> Result<Row> {
         })?;
         theirs.extend(timing.map(|timing| timing.seconds));
     }
+    Ok(mean_row(Case::Forecast, &ours, &theirs))
+}
+
+/// Times the program `dpnn` beside the peer's program, on each series and on the start of the first.
+/// The rows are the mean, and the series on which we do worst.
+pub(super) fn measure_processes(folder: &Path, dpnn: &Path, peers: &mut Peers) -> Result<Vec<Row>> {
+    let (mut paths, scratch) = (series_files(folder)?, tempfile::tempdir()?);
+    let first = fs::read_to_string(&paths[0])?;
+    for rows in SHORT {
+        let path = scratch.path().join(format!("first {rows} rows.csv"));
+        fs::write(&path, first.split_inclusive('\n').take(1 + rows).collect::<String>())?;
+        paths.push(path);
+    }
+    let time = |mut command: Command| -> Result<f64> {
+        finish(&mut command)?;
+        Ok(least_seconds(|| finish(&mut command)))
+    };
+    let (case, mut rows) = (Case::ForecastProcess, Vec::new());
+    for path in paths {
+        let mut command = Command::new(dpnn);
+        command.arg("forecast").arg(&path).args(["--format", "csv", "--threads", "1"]);
+        let (seconds, name) = (time(command)?, path.file_stem().unwrap_or_default().display());
+        let theirs = peers.invocation(case, Peer::Augurs, &path).map(time).transpose()?;
+        eprintln!(
+            "  {name}: {}, augurs {}",
+            duration(seconds),
+            theirs.map_or("-".into(), duration)
+        );
+        let peer = theirs.map(|seconds| Timing { peer: Peer::Augurs, seconds });
+        rows.push(Row { case, shape: format!("worst: {name}"), seconds, peer });
+    }
+    let ours: Vec<f64> = rows.iter().map(|row| row.seconds).collect();
+    let theirs: Vec<f64> = rows.iter().filter_map(|row| Some(row.peer?.seconds)).collect();
+    let ratio = |row: &Row| row.peer.map_or(1.0, |peer| peer.seconds) / row.seconds;
+    let worst = rows.into_iter().min_by(|a, b| ratio(a).total_cmp(&ratio(b)));
+    Ok([mean_row(case, &ours, &theirs)].into_iter().chain(worst).collect())
+}
+
+fn mean_row(case: Case, ours: &[f64], theirs: &[f64]) -> Row {
     let peer = (!theirs.is_empty())
-        .then(|| Timing { peer: Peer::Augurs, seconds: geometric_mean(&theirs) });
-    Ok(Row {
-        case: Case::Forecast,
-        shape: format!("{} series", ours.len()),
-        seconds: geometric_mean(&ours),
-        peer,
-    })
+        .then(|| Timing { peer: Peer::Augurs, seconds: geometric_mean(theirs) });
+    Row { case, shape: format!("{} series", ours.len()), seconds: geometric_mean(ours), peer }
 }
 
 fn from_file(path: &Path) -> Result<(Series, Vec<Forecast>)> {

@@ -7,8 +7,9 @@ use inn_model::{Interval, Scratch};
 use xtask::inputs::{Inputs, shape};
 use xtask::timing::least_seconds;
 
-use super::peers::{Peer, Peers};
-use super::{Case, Row, agree};
+use super::case::Case;
+use super::peers::{Peer, Peers, agree};
+use super::table::Row;
 
 const SHAPES: [&[usize]; 3] = [&[9, 3, 1], &[32, 16, 1], &[64, 128, 128, 1]];
 const BATCH: usize = 4096;

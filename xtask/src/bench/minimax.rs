@@ -10,8 +10,9 @@ use xtask::exchange::number;
 use xtask::inputs::Inputs;
 use xtask::timing::least_seconds;
 
-use super::peers::{Peer, Peers};
-use super::{Case, Row, agree};
+use super::case::Case;
+use super::peers::{Peer, Peers, agree};
+use super::table::Row;
 
 /// Variables and rows.
 const SHAPES: [(usize, usize); 4] = [(10, 4000), (10, 40_000), (40, 4000), (40, 40_000)];

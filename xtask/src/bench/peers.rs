@@ -8,7 +8,8 @@ use anyhow::{Context, Result, ensure};
 use nalgebra::DMatrix;
 use xtask::exchange;
 
-use super::Case;
+use super::case::Case;
+use super::duration::duration;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Peer {
@@ -98,17 +99,21 @@ impl Peers {
         input: &Path,
         check: impl Fn(&[DMatrix<f64>]) -> Result<()>,
     ) -> Result<Option<Timing>> {
-        if !self.is_ready(peer) {
-            return Ok(None);
-        }
-        let output = self.folder.join("output.f64");
-        let mut command = self.command(peer);
-        finish(command.args([peer.name().to_lowercase(), case.name()]).arg(input).arg(&output))?;
-        let matrices = exchange::read(&output)?;
+        let Some(mut command) = self.invocation(case, peer, input) else { return Ok(None) };
+        finish(&mut command)?;
+        let matrices = exchange::read(&self.folder.join("output.f64"))?;
         let (seconds, answer) = matrices.split_first().context("the peer wrote nothing")?;
         check(answer).with_context(|| format!("{} disagrees", peer.name()))?;
-        eprintln!("  {} {}", peer.name(), super::table::duration(seconds.sum()));
+        eprintln!("  {} {}", peer.name(), duration(seconds.sum()));
         Ok(Some(Timing { peer, seconds: seconds.sum() }))
+    }
+
+    /// The command that runs a peer on the file `input`, unless it is missing.
+    pub(super) fn invocation(&mut self, case: Case, peer: Peer, input: &Path) -> Option<Command> {
+        let mut command = self.command(peer);
+        command.args([peer.name().to_lowercase(), case.name()]).arg(input);
+        command.arg(self.folder.join("output.f64"));
+        self.is_ready(peer).then_some(command)
     }
 
     fn command(&self, peer: Peer) -> Command {
@@ -164,8 +169,21 @@ impl Peers {
     }
 }
 
+/// Checks that a peer's matrices are ours, each entry to within `tolerance` × (1 + its size).
+pub(super) fn agree(ours: &[&DMatrix<f64>], theirs: &[DMatrix<f64>], tolerance: f64) -> Result<()> {
+    let shapes = ours.iter().map(|matrix| matrix.shape());
+    ensure!(shapes.eq(theirs.iter().map(DMatrix::shape)), "the answers differ in shape");
+    for (our, their) in ours.iter().copied().flatten().zip(theirs.iter().flatten()) {
+        ensure!(
+            (our - their).abs() <= tolerance * (1.0 + our.abs()),
+            "we get {our}, it gets {their}"
+        );
+    }
+    Ok(())
+}
+
 /// Runs a command to its end. If it fails, the error holds the last line that it said.
-fn finish(command: &mut Command) -> Result<()> {
+pub(super) fn finish(command: &mut Command) -> Result<()> {
     let program = command.get_program().display().to_string();
     let output = command.output().with_context(|| format!("cannot start {program}"))?;
     let said = String::from_utf8_lossy(&output.stderr);

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::Case;
+use super::case::Case;
+use super::duration::duration;
 use super::peers::Timing;
 
 /// One shape of one case, against its fastest peer if any is installed.
@@ -41,13 +42,4 @@ pub(super) fn write(rows: &[Row], path: &Path) -> Result<()> {
         table.write_record([&row.case.name(), &row.shape, peer, &ours, &seconds])?;
     }
     std::fs::write(path, table.into_inner()?).with_context(|| format!("writing {}", path.display()))
-}
-
-/// Three significant digits, in the unit that suits them.
-pub(super) fn duration(seconds: f64) -> String {
-    let units = [(1.0, "s"), (1e-3, "ms"), (1e-6, "µs")];
-    let (size, unit) = units.into_iter().find(|unit| seconds >= unit.0).unwrap_or((1e-9, "ns"));
-    let value = seconds / size;
-    let decimals = usize::from(value < 100.0) + usize::from(value < 10.0);
-    format!("{value:.decimals$} {unit}")
 }

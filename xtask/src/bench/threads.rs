@@ -7,7 +7,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use xtask::inputs::Inputs;
 use xtask::timing::least_seconds;
 
-use super::table::duration;
+use super::duration::duration;
 
 pub(super) fn pool(threads: usize) -> Result<ThreadPool> {
     Ok(ThreadPoolBuilder::new().num_threads(threads).build()?)

@@ -7,8 +7,9 @@ use xtask::exchange::number;
 use xtask::inputs::{Inputs, shape};
 use xtask::timing::least_seconds;
 
-use super::peers::{Peer, Peers};
-use super::{Case, Row, agree};
+use super::case::Case;
+use super::peers::{Peer, Peers, agree};
+use super::table::Row;
 
 /// Few enough that no case converges first, and that rounding does not part the runs' paths.
 const EPOCHS: usize = 20;

@@ -20,7 +20,7 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let (mut passed, mut failed, mut absent) = (0, 0, BTreeSet::new());
-    for path in crate::bench::files(&arguments.folder, "itl")? {
+    for path in crate::folder::files(&arguments.folder, "itl")? {
         let text =
             fs::read_to_string(&path).with_context(|| format!("reading {}", path.display()))?;
         let before = passed;

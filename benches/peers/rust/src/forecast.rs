@@ -16,7 +16,7 @@ pub(crate) fn forecast(path: &str) -> Result<Outcome> {
     Ok((least_seconds(|| from_file(path)), answer))
 }
 
-fn from_file(path: &str) -> Result<Vec<DMatrix<f64>>> {
+pub(crate) fn from_file(path: &str) -> Result<Vec<DMatrix<f64>>> {
     let (mut reader, mut record) = (csv::Reader::from_path(path)?, csv::StringRecord::new());
     let mut bounds = [Vec::new(), Vec::new()];
     while reader.read_record(&mut record)? {

@@ -24,6 +24,7 @@ fn main() -> Result<()> {
         "inari" if case.starts_with("forward") => intervals::forward(&matrices()?)?,
         "inari" => intervals::arithmetic(case, &matrices()?)?,
         "levenberg-marquardt" => marquardt::train(&matrices()?)?,
+        "augurs" if case == "forecast-process" => (0.0, forecast::from_file(input)?),
         "augurs" => forecast::forecast(input)?,
         _ => bail!("unknown peer {peer}"),
     };
