@@ -4,25 +4,49 @@
 //! intercept is then computed in interval arithmetic, and is valid for any slope. So the choice
 //! affects only how tight the bounds are.
 
-use interval_core::{Interval, Line, Relaxation};
+use interval_core::{Batch, Interval, Line, Relaxation};
 
 use super::segments::{Segment, segments};
 use crate::Activation;
 
-/// Relaxes `activation` on `z`, where its values lie in `range`.
-pub(super) fn relax(activation: Activation, z: Interval, range: Interval) -> Relaxation {
-    let flat = Relaxation::constant(range);
-    let (lower, upper) = match activation {
-        // An output of softmax is no function of one sum.
-        _ if !z.is_bounded() || activation == Activation::Softmax => return flat,
-        Activation::Relu if Interval::ZERO.interior(z) => relu(z),
-        Activation::Tanh => tanh(z),
-        Activation::Logistic => logistic(z),
-        Activation::Gaussian => gaussian(z),
-        _ => piecewise(segments(activation), z),
-    };
-    // The area under a line goes by its middle. A line that overflowed fails these tests too.
-    let mid = z.mid();
+/// Fills `lines` with the lower and the upper line of each of `sums`. A unit that is `settled` on a
+/// segment gets that segment's line twice.
+pub(super) fn lines(
+    activation: Activation,
+    sums: &Batch,
+    settled: &[u8],
+    lines: &mut Vec<[Line; 2]>,
+) {
+    let segments = segments(activation);
+    let of_unit =
+        |(z, &settled): (Interval, &u8)| match (segments.get(usize::from(settled)), activation) {
+            (Some(segment), _) => [segment.line; 2],
+            // An output of softmax is no function of one sum.
+            _ if activation == Activation::Softmax || !z.is_bounded() => {
+                [Line::constant(f64::NEG_INFINITY), Line::constant(f64::INFINITY)]
+            }
+            (_, Activation::Relu) => relu(z),
+            (_, Activation::Gaussian) => gaussian(z),
+            _ => piecewise(segments, z),
+        };
+    match activation {
+        Activation::Tanh => sums.tanh_lines(lines),
+        Activation::Logistic => sums.logistic_lines(lines),
+        _ => {
+            lines.clear();
+            lines.extend(sums.iter().zip(settled).map(of_unit));
+        }
+    }
+}
+
+/// Keeps each of a unit's lines on `z`, unless the bound of its values' `range` is better.
+#[inline]
+pub(super) fn relaxation([lower, upper]: [Line; 2], z: Interval, range: Interval) -> Relaxation {
+    if lower == upper {
+        return Relaxation { lower, upper, range };
+    }
+    // The area under a line goes by its middle. A line that is not finite fails these tests too.
+    let (flat, mid) = (Relaxation::constant(range), z.mid());
     let middle = |line: Line| line.slope * mid + line.intercept;
     Relaxation {
         lower: if middle(lower) > range.lower() { lower } else { flat.lower },
@@ -33,16 +57,16 @@ pub(super) fn relax(activation: Activation, z: Interval, range: Interval) -> Rel
 
 /// What [`piecewise`] finds for a `z` across zero, several times as fast. These are CROWN's lines:
 /// below, whichever of 0 and z leaves less area, and above, the chord.
-fn relu(z: Interval) -> (Line, Line) {
+fn relu(z: Interval) -> [Line; 2] {
     let (start, end) = (z.lower(), z.upper());
     // ReLU is convex, so it exceeds any line by most at an end.
     let slope = end / (end - start);
     let intercept = (slope * point(-start)).hull(end - slope * point(end)).upper();
-    (Line { slope: f64::from(end > -start), intercept: 0.0 }, Line { slope, intercept })
+    [Line { slope: f64::from(end > -start), intercept: 0.0 }, Line { slope, intercept }]
 }
 
 /// The edges of the graph's convex hull, below and above the middle of `z`.
-fn piecewise(segments: &[Segment], z: Interval) -> (Line, Line) {
+fn piecewise(segments: &[Segment], z: Interval) -> [Line; 2] {
     let parts = segments.iter().map(|segment| (segment.line, segment.part_of(z)));
     let parts = parts.filter(|(_, part)| !part.is_empty());
     let corners = parts.clone().flat_map(|(line, part)| {
@@ -65,78 +89,22 @@ fn piecewise(segments: &[Segment], z: Interval) -> (Line, Line) {
         parts.clone().map(on_part).fold(Interval::EMPTY, Interval::hull)
     };
     let lower = Line { slope: lowest.1, intercept: rest(lowest.1).lower() };
-    (lower, Line { slope: highest.1, intercept: rest(highest.1).upper() })
-}
-
-/// tanh is odd, so the line below is the mirror image of the one above −z.
-fn tanh(z: Interval) -> (Line, Line) {
-    let (first, last) = (point(z.lower()).tanh(), point(z.upper()).tanh());
-    let mirrored = above_tanh(-z, -last, -first);
-    (Line { intercept: -mirrored.intercept, ..mirrored }, above_tanh(z, first, last))
-}
-
-/// The line above tanh on `z`, at whose bounds it has the values `first` and `last`.
-///
-/// Left of zero tanh is convex, so it exceeds any line by most at an end of that part. Right of
-/// zero it is concave, and stays below its tangent at any point there.
-fn above_tanh(z: Interval, first: Interval, last: Interval) -> Line {
-    let (start, end) = (z.lower(), z.upper());
-    let touch = if start < 0.0 && end > 0.0 { tangent_from(start, first.upper()) } else { 0.0 };
-    let touch = touch.max(z.mid());
-    let (touch, value, slope) = if touch < end {
-        let value = point(touch).tanh();
-        (touch, value, 1.0 - value.upper() * value.upper())
-    } else {
-        let chord = (last.upper() - first.upper()) / (end - start);
-        (end, last, if chord > 0.0 { chord.min(1.0) } else { 0.0 })
-    };
-    let mut intercepts = value - slope * point(touch);
-    if end > 0.0 {
-        intercepts += (1.0 - value.square() - slope) * (z.max(Interval::ZERO) - touch);
-    }
-    if start < 0.0 {
-        intercepts = intercepts.hull(first - slope * point(start));
-    }
-    Line { slope, intercept: intercepts.upper() }
-}
-
-/// About where the line from the point (`start`, `value`) left of zero touches tanh right of it.
-///
-/// Each step moves to where tanh is as steep as the secant to the last guess. That is Dinkelbach's
-/// iteration for the steepest secant, and converges quadratically.
-fn tangent_from(start: f64, value: f64) -> f64 {
-    let mut height = (-start / (start * start + 4.0).sqrt()).min(0.99);
-    for _ in 0..2 {
-        let secant = (height - value) / (libm::atanh(height) - start);
-        height = (1.0 - secant).max(0.0).sqrt();
-    }
-    libm::atanh(height)
-}
-
-/// 1 / (1 + e⁻ᶻ) = ½ + ½ tanh ½z.
-fn logistic(z: Interval) -> (Line, Line) {
-    let (lower, upper) = tanh(z * 0.5);
-    let rescale = |line: Line| (point(line.slope) * 0.25, point(line.intercept) * 0.5 + 0.5);
-    between(rescale(lower), rescale(upper), z)
+    [lower, Line { slope: highest.1, intercept: rest(highest.1).upper() }]
 }
 
 /// exp(−z²) is e⁻ˢ of s = z², and both are convex: above their tangents and below their chords.
-fn gaussian(z: Interval) -> (Line, Line) {
+fn gaussian(z: Interval) -> [Line; 2] {
     let (start, end, mid, s) = (point(z.lower()), point(z.upper()), point(z.mid()), z.square());
     let fall = |s: f64| (-point(s)).exp();
     // e⁻ˢ ≥ e⁻ᵗ(1 + t − s), and s ≤ (start + end)z − start × end.
     let (t, height) = (s.mid(), fall(s.mid()));
-    let lower = (-height * (start + end), height * (Interval::ONE + t + start * end));
+    let mirrored =
+        Line::above(height * (start + end), -height * (Interval::ONE + t + start * end), z);
     // e⁻ˢ ≤ top − ks for any k ≥ 0, and s ≥ 2 mid z − mid².
     let (first, last) = (fall(s.lower()), fall(s.upper()));
     let k = point(((first.upper() - last.upper()) / s.width()).max(0.0).min(first.upper()));
     let top = (first + k * s.lower()).hull(last + k * s.upper());
-    between(lower, (-2.0 * k * mid, top + k * mid.square()), z)
-}
-
-/// Two lines that hold, on `z`, all lines with these slopes and intercepts.
-fn between(lower: (Interval, Interval), upper: (Interval, Interval), z: Interval) -> (Line, Line) {
-    (-Line::above(-lower.0, -lower.1, z), Line::above(upper.0, upper.1, z))
+    [-mirrored, Line::above(-2.0 * k * mid, top + k * mid.square(), z)]
 }
 
 /// A number that overflowed could be any.
@@ -150,10 +118,22 @@ mod tests {
     use rand::{RngExt, SeedableRng};
     use rand_chacha::ChaCha8Rng;
 
+    use super::super::segments::segment_of;
     use super::*;
 
     fn values(activation: Activation, z: Interval) -> Interval {
         activation.enclose(&IntervalMatrix::from_fn(1, 1, |_, _| z))[(0, 0)]
+    }
+
+    fn relax(activation: Activation, z: Interval) -> Relaxation {
+        let mut found = Vec::new();
+        lines(
+            activation,
+            &Batch::from_iter([z]),
+            &[segment_of(segments(activation), z)],
+            &mut found,
+        );
+        relaxation(found[0], z, values(activation, z))
     }
 
     #[test]
@@ -164,7 +144,7 @@ mod tests {
             let mut draw = || sizes[random.random_range(0..9)] * random.random_range(-1.0..1.0);
             let (start, width) = (draw(), draw());
             let z = point(start).hull(point(start + width));
-            let Relaxation { lower, upper, .. } = relax(activation, z, values(activation, z));
+            let Relaxation { lower, upper, .. } = relax(activation, z);
             let inside = (0..12).map(|_| random.random_range(z.lower()..=z.upper()));
             let edges = [z.lower(), z.upper(), -1.0, 0.0, 1.0];
             for x in inside.chain(edges).filter(|&x| z.contains(x)).map(point) {
@@ -180,7 +160,7 @@ mod tests {
         for activation in [Activation::Tanh, Activation::Logistic, Activation::Gaussian] {
             for centre in [-2.0, -0.7, 0.0, 1e-4, 0.3, 1.5] {
                 let z = point(centre - 1e-3).hull(point(centre + 1e-3));
-                let Relaxation { lower, upper, .. } = relax(activation, z, values(activation, z));
+                let Relaxation { lower, upper, .. } = relax(activation, z);
                 let gap = upper.at(point(centre)) - lower.at(point(centre));
                 assert!(gap.upper() < 2e-6, "{activation} at {centre}: {gap:?}");
             }

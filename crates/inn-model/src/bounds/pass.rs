@@ -6,8 +6,8 @@
 
 use interval_core::{Batch, Chain, Error, Interval, Line, Plane, Relaxation};
 
-use super::lines::relax;
-use super::segments::{UNSETTLED, segments};
+use super::lines::{lines, relaxation};
+use super::segments::{UNSETTLED, segment_of, segments};
 use crate::{Layer, Network};
 
 /// The forward pass widens from layer to layer, and the allowance for rounding grows with it. So in
@@ -32,6 +32,7 @@ pub(super) struct Pass<'a> {
     chain: Chain<'a>,
     /// Those of the newest layer.
     sums: Vec<Interval>,
+    lines: Vec<[Line; 2]>,
     relaxations: Vec<Relaxation>,
     radii: Vec<f64>,
     inputs: Batch,
@@ -50,6 +51,7 @@ impl<'a> Pass<'a> {
             shares: vec![0.0; network.inputs()],
             chain: Chain::default(),
             sums: Vec::new(),
+            lines: Vec::new(),
             relaxations: Vec::new(),
             radii: Vec::new(),
             inputs: Batch::default(),
@@ -111,16 +113,13 @@ impl<'a> Pass<'a> {
     /// Narrows a layer's sums, and settles those that then lie on one segment.
     fn narrow(&mut self, depth: usize, settled: &mut [u8]) -> Result<(), Error> {
         let segments = segments(self.layers[depth].activation());
-        let segment_of = |z| {
-            segments.iter().position(|segment| segment.holds(z)).map_or(UNSETTLED, |at| at as u8)
-        };
         let is_last = depth + 1 == self.layers.len();
         let takes_all = is_last || self.narrows_all || (depth + 1).is_multiple_of(NARROW_ALL_EVERY);
         self.columns.clear();
         for (unit, (z, settled)) in self.sums.iter_mut().zip(&mut *settled).enumerate() {
             match segments.get(usize::from(*settled)) {
                 Some(segment) => *z = segment.confine(*z),
-                None => *settled = segment_of(*z),
+                None => *settled = segment_of(segments, *z),
             }
             if takes_all || *settled == UNSETTLED {
                 self.columns.push(unit);
@@ -129,7 +128,7 @@ impl<'a> Pass<'a> {
         let planes = self.chain.bound(&self.columns)?;
         for ((&unit, range), pair) in self.columns.iter().zip(planes.ranges()).zip(planes.iter()) {
             self.sums[unit] = self.sums[unit].intersection(range);
-            settled[unit] = segment_of(self.sums[unit]);
+            settled[unit] = segment_of(segments, self.sums[unit]);
             if is_last || settled[unit] == UNSETTLED {
                 add_shares(&mut self.shares, pair, &self.radii);
             }
@@ -143,15 +142,10 @@ impl<'a> Pass<'a> {
         step.sums.set_row(&self.sums);
         step.values.clone_from(&step.sums);
         activation.enclose_batch(&mut step.values, &mut self.spare);
-        let segments = segments(activation);
-        let units = self.sums.iter().zip(step.values.iter()).zip(settled);
+        lines(activation, &step.sums, settled, &mut self.lines);
+        let units = self.lines.iter().zip(&self.sums).zip(step.values.iter());
         self.relaxations.clear();
-        self.relaxations.extend(units.map(|((&z, range), &settled)| {
-            match segments.get(usize::from(settled)) {
-                Some(segment) => Relaxation { lower: segment.line, upper: segment.line, range },
-                None => relax(activation, z, range),
-            }
-        }));
+        self.relaxations.extend(units.map(|((&lines, &z), range)| relaxation(lines, z, range)));
     }
 }
 

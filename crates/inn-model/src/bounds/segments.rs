@@ -34,6 +34,12 @@ impl Segment {
     }
 }
 
+/// The index of the segment that holds `z`, or [`UNSETTLED`].
+#[inline]
+pub(super) fn segment_of(segments: &[Segment], z: Interval) -> u8 {
+    segments.iter().position(|segment| segment.holds(z)).map_or(UNSETTLED, |index| index as u8)
+}
+
 /// From left to right; none for a curved activation.
 pub(super) fn segments(activation: Activation) -> &'static [Segment] {
     const FAR: f64 = f64::INFINITY;

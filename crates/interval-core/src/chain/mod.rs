@@ -4,6 +4,7 @@ mod builder;
 mod kernel;
 mod planes;
 mod relaxation;
+mod sigmoid;
 mod stage;
 
 pub use builder::Chain;

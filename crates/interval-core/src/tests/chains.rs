@@ -153,3 +153,51 @@ fn steps_out_of_order_or_of_the_wrong_size_are_refused() {
     ];
     assert!(errors.into_iter().map(|error| error.unwrap().to_string()).eq(expected));
 }
+
+#[test]
+fn tanh_and_the_logistic_function_lie_between_their_lines() {
+    let (mut random, mut constants) = (Random::new(30), astro_float::Consts::new().unwrap());
+    let mut sums = vec![Interval::ZERO, Interval::ONE];
+    for _ in 0..300 {
+        let [start, width] = [(); 2].map(|()| {
+            let size = random.pick(&[0.0, 1e-320, 1e-15, 1e-7, 0.1, 1.0, 4.0, 300.0]);
+            random.within(size)
+        });
+        sums.push(interval(start, start + width.abs()));
+    }
+    type Form = fn(&Batch, &mut Vec<[Line; 2]>);
+    let forms: [(Form, f64); 2] = [(Batch::tanh_lines, 1.0), (Batch::logistic_lines, 0.5)];
+    for (form, scale) in forms {
+        let lines = on_every_level(|| {
+            let mut lines = Vec::new();
+            form(&sums.iter().copied().collect(), &mut lines);
+            lines
+        });
+        assert_eq!(lines.len(), sums.len());
+        for (z, [lower, upper]) in sums.iter().zip(lines) {
+            // The graph comes closest at an end, or where it is as steep as a line.
+            let touch = |line: Line| (1.0 - line.slope / (scale * scale)).sqrt().atanh() / scale;
+            let points = [z.lower, z.upper, z.mid(), -touch(lower), touch(upper)];
+            let mut least_gaps = [f64::INFINITY; 2];
+            for x in points.into_iter().filter(|&x| z.contains(x)) {
+                let tanh = mul_add(&big(x), scale, &big(0.0)).tanh(
+                    192,
+                    RoundingMode::ToEven,
+                    &mut constants,
+                );
+                let exact = mul_add(&tanh, scale, &big(1.0 - scale));
+                let at = |line: Line| mul_add(&big(x), line.slope, &big(line.intercept));
+                assert!(at(lower) <= exact && exact <= at(upper), "{x:?} in {z:?}");
+                for (gap, line) in least_gaps.iter_mut().zip([lower, upper]) {
+                    let plain = 1.0 - scale + scale * (scale * x).tanh();
+                    *gap = gap.min((line.slope * x + line.intercept - plain).abs());
+                }
+            }
+            assert!(least_gaps.iter().all(|&gap| gap < 1e-10), "{z:?}: {least_gaps:?}");
+        }
+    }
+    let mut lines = Vec::new();
+    Batch::from_iter([Interval::ENTIRE, Interval::EMPTY, interval(1.0, f64::INFINITY)])
+        .tanh_lines(&mut lines);
+    assert!(lines.iter().flatten().all(|line| !line.intercept.is_finite()));
+}
