@@ -6,12 +6,15 @@ use crate::series::clock::Entry;
 
 /// Fewer rows than this do not show what is far.
 const LEAST_ROWS: usize = 5;
-/// A stray date is this many times as far from the rest as any of those are from each other.
+/// A date is far if it is this many times as far from the rest as the widest gap among them.
 const FAR: i64 = 10;
-/// One that keeps the order of the rows may be a late start or an outage, unless it is this far.
+/// About a year, in milliseconds.
 const YEAR: i64 = 360 * 86_400_000;
 
 /// The index of the first or the last of `sorted` if it is stray, and the time that is nearest.
+///
+/// It takes two of three signs: the date is a year away, it is [`FAR`], or its row is out of order.
+/// One alone may be a late start, an outage or a row that was added afterwards.
 ///
 /// `table` gives the times of the rows of all series, rising: a date that they share is no slip.
 pub(crate) fn find<'a>(sorted: &[Entry], table: impl Fn() -> &'a [Time]) -> Option<(usize, Time)> {
@@ -32,8 +35,8 @@ pub(crate) fn find<'a>(sorted: &[Entry], table: impl Fn() -> &'a [Time]) -> Opti
             let before = |limit: i64| table().partition_point(|&time| millis(time) < limit);
             before(at + distance / 2) - before(at - distance / 2) <= 1
         };
-        distance > FAR * widest && (distance >= YEAR || is_misplaced()) && is_alone()
-            || distance >= YEAR && distance > widest && is_misplaced() && is_alone()
+        let signs = || [distance >= YEAR, distance > FAR * widest, is_misplaced()];
+        distance > widest && signs().into_iter().filter(|&sign| sign).count() >= 2 && is_alone()
     };
     let (end, next, _) = [(last, last - 1, 1), (0, 1, last - 1)].into_iter().find(is_stray)?;
     Some((end, sorted[next].0))
