@@ -1,5 +1,7 @@
 //! First weights that already face the bends in the data.
 
+use nalgebra::DMatrix;
+
 use crate::{Architecture, Dataset, Error, Network};
 
 /// The most of the units that are aligned with an input. The others catch interactions.
@@ -39,11 +41,22 @@ impl Bends {
     pub fn find(data: &Dataset, fitted: &Network) -> Result<Self, Error> {
         Error::check_size("the number of targets", fitted.outputs(), data.targets().ncols())?;
         let errors = fitted.predict(data.inputs())?.mid() - data.targets().mid();
-        let (rows, total) = (data.len(), errors.norm_squared());
+        Self::in_errors(&data.inputs().mid(), &errors)
+    }
+
+    /// The bends in `errors`, which have a row for each row of `inputs` and a mean of about 0.
+    ///
+    /// # Errors
+    /// [`Error::Empty`] without a row; [`Error::Size`] if the numbers of rows differ.
+    pub fn in_errors(inputs: &DMatrix<f64>, errors: &DMatrix<f64>) -> Result<Self, Error> {
+        let (rows, total) = (inputs.nrows(), errors.norm_squared());
+        Error::check_some("sample", rows)?;
+        Error::check_size("the number of rows of errors", rows, errors.nrows())?;
         let steps = (2 * rows).isqrt().min(QUANTILES);
         let study = |values: &[f64]| {
-            let mut order: Vec<_> = (0..rows).collect();
-            order.sort_by(|&a, &b| values[a].total_cmp(&values[b]));
+            let mut sorted: Vec<_> = values.iter().copied().zip(0..).collect();
+            sorted.sort_by(|a, b| a.0.total_cmp(&b.0));
+            let order: Vec<usize> = sorted.into_iter().map(|(_, row)| row).collect();
             let explained: f64 = (0..steps)
                 .map(|step| &order[step * rows / steps..(step + 1) * rows / steps])
                 .map(|step| errors.select_rows(step).row_sum().norm_squared() / step.len() as f64)
@@ -56,7 +69,7 @@ impl Bends {
                 quantiles: (0..=QUANTILES).map(quantile).collect(),
             }
         };
-        Ok(Self { inputs: data.inputs().mid().as_slice().chunks(rows).map(study).collect() })
+        Ok(Self { inputs: inputs.as_slice().chunks(rows).map(study).collect() })
     }
 
     /// For each input, the share of the squared error that it alone explains, beyond chance.

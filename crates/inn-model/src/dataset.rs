@@ -8,7 +8,7 @@ use crate::Error;
 /// At least one sample of finite inputs and targets, one sample a row.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(try_from = "crate::serial::DatasetParts"))]
+#[cfg_attr(feature = "serde", serde(try_from = "DatasetParts"))]
 pub struct Dataset {
     inputs: IntervalMatrix,
     targets: IntervalMatrix,
@@ -64,5 +64,22 @@ impl Dataset {
             inputs: self.inputs.select_rows(rows)?,
             targets: self.targets.select_rows(rows)?,
         })
+    }
+}
+
+/// What serde reads, which then goes through the constructor.
+#[cfg(feature = "serde")]
+#[derive(serde::Deserialize)]
+struct DatasetParts {
+    inputs: IntervalMatrix,
+    targets: IntervalMatrix,
+}
+
+#[cfg(feature = "serde")]
+impl TryFrom<DatasetParts> for Dataset {
+    type Error = Error;
+
+    fn try_from(parts: DatasetParts) -> Result<Self, Error> {
+        Self::new(parts.inputs, parts.targets)
     }
 }

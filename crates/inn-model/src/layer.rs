@@ -10,7 +10,7 @@ use crate::{Activation, Error};
 /// The weights have one column for each unit, one row for each input, and the biases as a last row.
 #[derive(Clone)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(try_from = "crate::serial::LayerParts"))]
+#[cfg_attr(feature = "serde", serde(try_from = "LayerParts"))]
 pub struct Layer {
     weights: IntervalMatrix,
     activation: Activation,
@@ -96,5 +96,22 @@ impl std::fmt::Debug for Layer {
             .field("weights", &self.weights)
             .field("activation", &self.activation)
             .finish()
+    }
+}
+
+/// What serde reads, which then goes through the constructor.
+#[cfg(feature = "serde")]
+#[derive(serde::Deserialize)]
+struct LayerParts {
+    weights: IntervalMatrix,
+    activation: Activation,
+}
+
+#[cfg(feature = "serde")]
+impl TryFrom<LayerParts> for Layer {
+    type Error = Error;
+
+    fn try_from(parts: LayerParts) -> Result<Self, Error> {
+        Self::new(parts.weights, parts.activation)
     }
 }

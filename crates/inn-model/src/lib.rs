@@ -17,8 +17,6 @@ mod reshape;
 #[cfg(feature = "safetensors")]
 mod safetensors;
 mod scaler;
-#[cfg(feature = "serde")]
-mod serial;
 mod setting;
 
 #[cfg(feature = "safetensors")]

@@ -59,7 +59,7 @@ fn total(
 /// It has the targets' units, so scale it with them. The default is 0.001.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(try_from = "crate::serial::ToleranceParts"))]
+#[cfg_attr(feature = "serde", serde(try_from = "ToleranceParts"))]
 pub struct Tolerance(f64);
 
 impl Tolerance {
@@ -88,5 +88,19 @@ impl Tolerance {
 impl Default for Tolerance {
     fn default() -> Self {
         Self(0.001)
+    }
+}
+
+/// What serde reads, which then goes through the constructor.
+#[cfg(feature = "serde")]
+#[derive(serde::Deserialize)]
+struct ToleranceParts(f64);
+
+#[cfg(feature = "serde")]
+impl TryFrom<ToleranceParts> for Tolerance {
+    type Error = Error;
+
+    fn try_from(parts: ToleranceParts) -> Result<Self, Error> {
+        Self::new(parts.0)
     }
 }

@@ -15,7 +15,7 @@ const ACTIVATION_COST: usize = 24;
 /// threads.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(try_from = "crate::serial::NetworkParts"))]
+#[cfg_attr(feature = "serde", serde(try_from = "NetworkParts"))]
 pub struct Network {
     /// Never empty, and each fits onto the one before.
     layers: Vec<Layer>,
@@ -213,4 +213,21 @@ struct Buffers {
     first: Batch,
     second: Batch,
     spare: Vec<Interval>,
+}
+
+/// What serde reads, which then goes through the constructor.
+#[cfg(feature = "serde")]
+#[derive(serde::Deserialize)]
+struct NetworkParts {
+    layers: Vec<Layer>,
+    direct_links: bool,
+}
+
+#[cfg(feature = "serde")]
+impl TryFrom<NetworkParts> for Network {
+    type Error = Error;
+
+    fn try_from(parts: NetworkParts) -> Result<Self, Error> {
+        Self::linked(parts.layers, parts.direct_links)
+    }
 }

@@ -8,7 +8,7 @@ use crate::{Error, Rule};
 /// The map x ↦ (x − centre) / radius for one quantity.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(try_from = "crate::serial::ScaleParts"))]
+#[cfg_attr(feature = "serde", serde(try_from = "ScaleParts"))]
 pub struct Scale {
     #[cfg_attr(feature = "serde", serde(with = "interval_core::exact_f64"))]
     centre: f64,
@@ -150,5 +150,24 @@ impl Scaler {
 
     fn check_columns(&self, data: &IntervalMatrix) -> Result<(), Error> {
         Error::check_size("the number of columns to scale", self.columns.len(), data.ncols())
+    }
+}
+
+/// What serde reads, which then goes through the constructor.
+#[cfg(feature = "serde")]
+#[derive(serde::Deserialize)]
+struct ScaleParts {
+    #[serde(with = "interval_core::exact_f64")]
+    centre: f64,
+    #[serde(with = "interval_core::exact_f64")]
+    radius: f64,
+}
+
+#[cfg(feature = "serde")]
+impl TryFrom<ScaleParts> for Scale {
+    type Error = Error;
+
+    fn try_from(parts: ScaleParts) -> Result<Self, Error> {
+        Self::new(parts.centre, parts.radius)
     }
 }
