@@ -73,6 +73,11 @@ impl Table {
         Self { skips_bad_rows: true, ..self }
     }
 
+    /// Whether rows that are errors are [left out](Self::skipping_bad_rows).
+    pub fn skips_bad_rows(&self) -> bool {
+        self.skips_bad_rows
+    }
+
     /// The names of the columns. The third is called `column 3` if it has none.
     pub fn names(&self) -> &[String] {
         &self.layout.names

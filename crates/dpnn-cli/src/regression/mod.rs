@@ -5,11 +5,10 @@ mod train;
 
 use std::path::Path;
 
-use dpnn::regression::{Reading, RegressionError, Regressor};
+use dpnn::regression::{RegressionError, Regressor};
 
 use crate::failure::Failure;
 use crate::input;
-use crate::messages;
 use crate::report::{Cell, Report};
 pub(crate) use predict::Predict;
 pub(crate) use train::Train;
@@ -38,25 +37,11 @@ fn target_names(model: &Regressor) -> Vec<String> {
     (0..model.held_out().len()).map(name).collect()
 }
 
-/// Passes on the reader's notes, and says what becomes of the rows that lack a value.
-fn note_reading(reading: &Reading, fate: &str) {
-    reading.notes.iter().for_each(messages::note);
-    let mut incomplete = reading.rows.iter().filter(|(_, complete)| !complete);
-    if let Some((first, _)) = incomplete.next() {
-        let gaps: Vec<_> =
-            reading.gaps.iter().map(|(name, rows)| format!("{rows} in {name}")).collect();
-        let rows = messages::count(1 + incomplete.count(), "row");
-        messages::note(format!(
-            "{fate} {rows} with a missing value ({}), the first on line {first}",
-            gaps.join(", ")
-        ));
-    }
-}
-
 /// A fault of the table at `path`. The reader's own errors keep their hints.
 fn fault(error: RegressionError, path: &Path) -> Failure {
     let failure = match error {
         RegressionError::Table(error) => Failure::from(error),
+        RegressionError::ChosenTwice(_) => return Failure::usage(error),
         other => Failure::from(other),
     };
     failure.within(input::name(path))

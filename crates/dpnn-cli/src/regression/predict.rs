@@ -4,23 +4,22 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
 use dpnn::ModelFile;
-use dpnn::regression::{Regressor, TableVariables};
+use dpnn::regression::RegressionError;
 
-use super::{fault, note_reading, target_names};
+use super::fault;
 use crate::failure::Failure;
 use crate::messages;
-use crate::report::{self, Cell, Report};
+use crate::report::Report;
 use crate::{common::Common, input};
 
 const EXAMPLES: &str = "\
 Columns are matched by name, and others are ignored. Each row of the table gives one row of
-output, in the same order; it is empty if an input is missing.
+output, in the same order; it is empty if a number is missing. The column extrapolated is 1 where
+an input lies outside those of training, or has a new label.
 
 Examples:
   dpnn predict price.model new_houses.csv
-  dpnn predict price.model new_houses.csv --format csv > prices.csv";
-
-const COLUMNS: [&str; 4] = ["low", "high", "enclosure_low", "enclosure_high"];
+  dpnn predict price.model new_houses.csv --keep address --level 0.8,0.95 --format csv > prices.csv";
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
@@ -31,6 +30,12 @@ pub(crate) struct Predict {
     /// A CSV, TSV or xlsx file, or - for standard input
     #[arg(value_hint = ValueHint::FilePath)]
     table: PathBuf,
+    /// Columns to copy to the output, such as an id
+    #[arg(long, value_name = "NAMES")]
+    keep: Vec<String>,
+    /// The share of rows to enclose, or several, as in 0.8,0.95 [default: the model's]
+    #[arg(long, value_name = "P", value_delimiter = ',', allow_negative_numbers = true)]
+    level: Vec<f64>,
 }
 
 impl Predict {
@@ -40,47 +45,19 @@ impl Predict {
                 "it holds a forecaster, not a regression; use it with dpnn forecast --model";
             return Err(Failure::input(message).within(self.model.display()));
         };
+        let model = model.with_levels(&self.level).map_err(|error| match error {
+            RegressionError::Level(_) => Failure::usage(error),
+            other => Failure::from(other).within(self.model.display()),
+        })?;
         let table = input::table(&self.table, common)?;
-        let variables = TableVariables::new(&table);
-        let names = if model.input_names().is_empty() {
-            variables.numeric()
-        } else {
-            model.input_names().to_vec()
-        };
-        let reading = variables.read(&names).map_err(|error| fault(error, &self.table))?;
-        note_reading(&reading, "no prediction for");
-        let predictions = model
-            .predict(&reading.variables)
-            .map_err(|error| fault(reading.locate(error), &self.table))?;
+        let (columns, notes) =
+            model.predict_table(&table, &self.keep).map_err(|error| fault(error, &self.table))?;
+        notes.iter().for_each(messages::note);
 
-        let columns = columns(&model);
-        let mut report = Report::new(&columns);
-        report.heading(format!(
-            "{}: {}",
-            input::name(&self.table),
-            messages::count(reading.rows.len(), "row")
-        ));
+        let rows = messages::count(columns.len(), "row");
+        let mut report = Report::from(columns);
+        report.heading(format!("{}: {rows}", input::name(&self.table)));
         report.heading(&model);
-        let mut next = 0..;
-        report.rows(reading.rows.iter().map(|&(_, complete)| {
-            match complete.then(|| next.next()).flatten() {
-                Some(row) => predictions
-                    .row(row)
-                    .flat_map(|one| [one.expected, one.enclosure])
-                    .flat_map(report::bounds)
-                    .collect(),
-                None => columns.iter().map(|_| Cell::Missing).collect(),
-            }
-        }));
         report.print(common.format)
-    }
-}
-
-fn columns(model: &Regressor) -> Vec<String> {
-    match &target_names(model)[..] {
-        [_] => COLUMNS.map(str::to_owned).to_vec(),
-        names => {
-            names.iter().flat_map(|name| COLUMNS.map(|column| format!("{name}_{column}"))).collect()
-        }
     }
 }

@@ -1,15 +1,14 @@
 //! `dpnn train`: fit a regression, save it and report its errors.
 
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
 use dpnn::inn_model::Activation;
 use dpnn::inn_train_bp::Trainer;
-use dpnn::regression::{
-    Enclose, InputForm, Regression, RegressionError, TableVariables, Variables,
-};
+use dpnn::regression::{Enclose, InputForm, Regression, TableFit};
 
-use super::{describe, fault, note_reading};
+use super::{describe, fault};
 use crate::failure::Failure;
 use crate::files::Outputs;
 use crate::messages;
@@ -17,7 +16,8 @@ use crate::progress::Bar;
 use crate::{common::Common, input};
 
 const EXAMPLES: &str = "\
-The columns NAME_low and NAME_high form one interval, NAME. Any other numeric column is a point.
+The columns NAME_low and NAME_high form one interval, NAME, as do NAME_min and NAME_max.
+Any other column of numbers or booleans is a point, and one of text is a category.
 
 Examples:
   dpnn train houses.csv --target price --save price.model --plot price.svg
@@ -33,7 +33,7 @@ pub(crate) struct Train {
     /// What to predict: a column, or the NAME of an interval. Give several with commas
     #[arg(long, value_name = "NAME", required = true)]
     target: Vec<String>,
-    /// What to predict it from [default: every other numeric column]
+    /// What to predict it from [default: every other column but ids, dates and free text]
     #[arg(long, value_name = "NAMES")]
     inputs: Vec<String>,
     /// Where to keep the model
@@ -42,9 +42,15 @@ pub(crate) struct Train {
     /// Draw the fit
     #[arg(long, value_name = "OUT.svg", value_hint = ValueHint::FilePath)]
     plot: Option<PathBuf>,
-    /// The share of new rows to enclose; `all` for every row of this table; or `none`
-    #[arg(long, value_name = "none|all|LEVEL", default_value_t, allow_hyphen_values = true)]
-    enclose: Enclose,
+    /// The share of new rows to enclose, or several, as in 0.8,0.95; `all` for every row of this table; or `none`
+    #[arg(long, visible_alias = "level", value_name = "none|all|LEVEL", value_delimiter = ',', default_values_t = [Enclose::default()], allow_hyphen_values = true)]
+    enclose: Vec<Enclose>,
+    /// A bound that no prediction goes below
+    #[arg(long, value_name = "X", allow_hyphen_values = true)]
+    floor: Option<f64>,
+    /// A bound that no prediction goes above
+    #[arg(long, value_name = "X", allow_hyphen_values = true)]
+    cap: Option<f64>,
     /// Units in each hidden layer, as in 8 or 8,4; 0 for a linear model [default: chosen on held-out rows]
     #[arg(long, value_name = "N", value_delimiter = ',')]
     hidden: Option<Vec<usize>>,
@@ -64,15 +70,21 @@ pub(crate) struct Train {
 
 impl Train {
     pub(crate) fn run(self, common: &Common) -> Result<(), Failure> {
-        let settings = self.settings();
+        let levels = self.levels()?;
+        let settings = self.settings(&levels);
         settings.validate().map_err(Failure::usage)?;
         let mut outputs =
             Outputs::new(&self.table, Some(&self.save), &[self.plot.as_deref()], common)?;
-        let (inputs, targets) = self.read(common)?;
+        let table = input::table(&self.table, common)?;
 
         let bar = Bar::new("training", None);
-        let model = settings.fit(&inputs, &targets).map_err(|error| fault(error, &self.table))?;
+        let fitted =
+            settings.fit_table(&table, &self.target, &self.inputs, |_| ControlFlow::Continue(()));
         drop(bar);
+        let TableFit { model, inputs, targets, notes, .. } =
+            fitted.map_err(|error| fault(error, &self.table))?;
+        notes.iter().for_each(messages::note);
+        let model = model.with_levels(&levels)?;
         outputs.add(&self.save, model.to_bytes()?);
         if let Some(path) = &self.plot {
             outputs.add(path, model.plot(&inputs, &targets)?);
@@ -80,7 +92,8 @@ impl Train {
         outputs.write_with(|| describe(&model).print(common.format))
     }
 
-    fn settings(&self) -> Regression {
+    /// The fit holds out enough rows for the highest of the `levels`.
+    fn settings(&self, levels: &[f64]) -> Regression {
         Regression {
             hidden: self
                 .hidden
@@ -88,69 +101,34 @@ impl Train {
                 .map(|hidden| if hidden == [0] { Vec::new() } else { hidden }),
             activation: self.activation,
             trainer: self.trainer,
-            enclose: self.enclose,
+            enclose: levels
+                .iter()
+                .copied()
+                .reduce(f64::max)
+                .map_or(self.enclose[0], Enclose::Level),
             input_form: if self.interval_network {
                 InputForm::Interval
             } else {
                 InputForm::default()
             },
             seed: self.seed,
+            floor: self.floor,
+            cap: self.cap,
         }
     }
 
-    /// The inputs and the targets.
-    fn read(&self, common: &Common) -> Result<(Variables, Variables), Failure> {
-        let path = &self.table;
-        let table = input::table(path, common)?;
-        let variables = TableVariables::new(&table);
-        let fault = |error| fault(error, path);
-        let targets = spellings(&variables, &self.target).map_err(fault)?;
-        let mut inputs = spellings(&variables, &self.inputs).map_err(fault)?;
-        let chosen = [&inputs[..], &targets].concat();
-        if let Some(index) =
-            (1..chosen.len()).find(|&index| chosen[..index].contains(&chosen[index]))
-        {
-            return Err(Failure::usage(format!("{:?} is chosen twice", chosen[index])));
-        }
-        if inputs.is_empty() {
-            inputs =
-                variables.numeric().into_iter().filter(|name| !targets.contains(name)).collect();
-            let unused: Vec<_> =
-                variables.other().into_iter().filter(|name| !targets.contains(name)).collect();
-            if !unused.is_empty() {
-                messages::note(format!(
-                    "not used, as they hold no measurements: {}",
-                    unused.join(", ")
-                ));
-            }
-        }
-        if inputs.is_empty() {
-            return Err(Failure::input("there is no numeric column to predict from")
-                .within(input::name(path)));
-        }
-        // The first weights follow the inputs' order, and the table's should not matter.
-        inputs.sort_by_key(|name| name.to_lowercase());
-        let reading = variables.read(&[&inputs[..], &targets].concat()).map_err(fault)?;
-        note_reading(&reading, "skipped");
-        Ok((reading.variables.select(&inputs)?, reading.variables.select(&targets)?))
-    }
-}
-
-/// The table's names for the values of a flag. A comma separates names, unless it is part of one.
-fn spellings(
-    variables: &TableVariables<'_>,
-    values: &[String],
-) -> Result<Vec<String>, RegressionError> {
-    let mut names = Vec::new();
-    for value in values {
-        let parts = if variables.spelling(value).is_ok() {
-            vec![&**value]
-        } else {
-            value.split(',').collect()
+    /// The levels asked for, if the enclosure is at levels.
+    fn levels(&self) -> Result<Vec<f64>, Failure> {
+        let level = |enclose: &Enclose| match *enclose {
+            Enclose::Level(level) => Some(level),
+            _ => None,
         };
-        for part in parts {
-            names.push(variables.spelling(part)?.to_owned());
+        let levels: Vec<_> = self.enclose.iter().filter_map(level).collect();
+        if self.enclose.len() > levels.len().max(1) {
+            return Err(Failure::usage(
+                "--enclose takes several levels, but all and none stand alone",
+            ));
         }
+        Ok(levels)
     }
-    Ok(names)
 }

@@ -47,10 +47,10 @@ fn columns_match_by_name_and_a_gap_keeps_its_row() {
     let outcome = folder.run("predict m new.csv --format csv");
     assert!(outcome.err.contains("no prediction for 1 row") && outcome.err.contains("line 3"));
     let rows = cells(&outcome.out);
-    assert_eq!(rows[0], ["low", "high", "enclosure_low", "enclosure_high"]);
-    assert_eq!(rows[2], [""; 4]);
+    assert_eq!(rows[0], ["low", "high", "enclosure_low", "enclosure_high", "extrapolated"]);
+    assert_eq!(rows[2], [""; 5]);
     for (row, z) in [(1, 3.0), (3, 8.5)] {
-        assert_eq!(rows[row], [rows[row][0]; 4]);
+        assert_eq!(rows[row][..4], [rows[row][0]; 4]);
         assert!((numbers(&rows[row])[0] - z).abs() < 1e-6);
     }
 }
@@ -71,7 +71,7 @@ fn faults_are_named_and_leave_the_model_as_it_was() {
     let folder = with_wave();
     folder.succeeds("train wave.csv --target y --hidden 0 --save m");
     let model = folder.read("m");
-    folder.fails("train wave.csv --target q --save m", 1, "the numeric ones are: x, w, y, z");
+    folder.fails("train wave.csv --target q --save m", 1, "choose from: site, x, w, y, z");
     folder.fails(
         "train wave.csv --target y --enclose 0.999 --save m",
         1,
@@ -88,4 +88,32 @@ fn faults_are_named_and_leave_the_model_as_it_was() {
     folder.write("new.csv", "x,w_low,w_high\n1,3,4\n");
     folder.fails("predict m new.csv", 1, "no variable \"z\"");
     folder.fails("predict wave.csv m", 1, "not a dpnn model");
+}
+
+#[test]
+fn one_model_gives_any_levels_within_its_limits_and_keeps_columns() {
+    let folder = with_wave();
+    folder.succeeds(
+        "train wave.csv --target y --inputs x,w --level 0.95,0.8 --floor -1e1 --cap 4 --save m",
+    );
+    folder.write("new.csv", "name,x,w_low,w_high\n=near,3,4,5.05\nfar,300,4,5.05\n");
+    let outcome = folder.run("predict m new.csv --keep name,x --format csv");
+    assert!(outcome.err.contains("extrapolated 1 row") && outcome.err.contains("line 3"));
+    let rows = cells(&outcome.out);
+    assert_eq!(
+        rows[0].join(" "),
+        "name x low high enclosure_low_80 enclosure_high_80 enclosure_low_95 enclosure_high_95 extrapolated"
+    );
+    let near = numbers(&rows[1][2..]);
+    assert!([near[4], near[2], near[0], near[1], near[3], near[5]].is_sorted());
+    assert_eq!([rows[1][0], rows[1][1], rows[1][8]], ["'=near", "3", "0"]);
+    assert_eq!(rows[2][6..], ["-10", "4", "1"]);
+
+    let other = folder.succeeds("predict m new.csv --level 0.5 --format csv");
+    assert!(near[2] < numbers(&cells(&other)[1])[2]);
+    folder.fails("predict m new.csv --level 0.999", 1, "needs at least 999 rows");
+    folder.fails("predict m new.csv --level 90", 2, "above 0 and below 1");
+    folder.fails("predict m new.csv --keep town", 1, "choose from: name, x");
+    folder.fails("train wave.csv --target y --enclose all,0.9 --save m", 2, "stand alone");
+    folder.fails("train wave.csv --target y --floor 2 --cap 1 --save m", 2, "not below the floor");
 }

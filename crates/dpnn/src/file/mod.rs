@@ -12,6 +12,7 @@ mod lock;
 mod model_file;
 mod network;
 mod paper;
+mod regression;
 #[cfg(test)]
 mod tests;
 mod time;
@@ -22,7 +23,5 @@ pub use atomic::{Replace, Staged, write_all_atomically, write_atomically};
 pub use destination::Destination;
 pub use envelope::MAX_BYTES;
 pub use error::FileError;
-pub(crate) use error::ensure;
 pub use lock::Lock;
 pub use model_file::ModelFile;
-pub(crate) use network::NetworkRecord;

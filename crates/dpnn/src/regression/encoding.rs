@@ -1,22 +1,27 @@
 //! From a user's variables to a network's columns, and back.
 //!
-//! With [`InputForm::CentreAndRadius`] a network sees the centres of all variables, followed by the
-//! radii of those that had a width in training. A target's radius keeps the scale of its centre,
-//! so that the squared errors add up to the loss (2.1).
+//! With [`InputForm::CentreAndRadius`] a network sees the centres of all numeric variables, followed
+//! by the radii of those that had a width in training, and then each category's columns. A target's
+//! radius keeps the scale of its centre, so that the squared errors add up to the loss (2.1).
 
-use inn_model::Scaler;
+use inn_model::{Scale, Scaler};
 use interval_core::{Interval, IntervalMatrix};
 use nalgebra::DMatrix;
 
-use super::{InputForm, Place, RegressionError, Variables};
+use super::category::Category;
+use super::error::{Place, RegressionError};
+use super::ranges::{Ranges, append_columns, select_columns, side_by_side};
+use super::settings::InputForm;
+use super::variables::Variables;
+use super::wild;
 
 /// The inputs or the targets of a model.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Layout {
+pub(crate) struct Layout {
     /// Empty if the variables have none.
-    pub(super) names: Vec<String>,
+    pub(crate) names: Vec<String>,
     /// Whether each variable had a width in training.
-    pub(super) ranged: Vec<bool>,
+    pub(crate) ranged: Vec<bool>,
 }
 
 impl Layout {
@@ -34,73 +39,56 @@ impl Layout {
         self.names.get(index).cloned().unwrap_or_else(|| format!("{stem} {}", index + 1))
     }
 
-    /// The number of columns that a network has for these variables.
-    pub(super) fn columns(&self, form: InputForm) -> usize {
-        match form {
-            InputForm::CentreAndRadius => self.ranged.len() + self.with_radii().count(),
-            InputForm::Interval => self.ranged.len(),
-        }
+    /// The variables whose radius is a column of its own.
+    pub(crate) fn with_radii(&self, form: InputForm) -> Vec<usize> {
+        let has_column = |&index: &usize| form == InputForm::CentreAndRadius && self.ranged[index];
+        (0..self.ranged.len()).filter(has_column).collect()
     }
 
-    fn with_radii(&self) -> impl Iterator<Item = usize> {
-        (0..self.ranged.len()).filter(|&index| self.ranged[index])
-    }
-
+    /// The columns for the `numeric` variables among `values`.
     fn arrange(
         &self,
         values: &IntervalMatrix,
+        numeric: &[usize],
         form: InputForm,
     ) -> Result<IntervalMatrix, RegressionError> {
-        if form == InputForm::Interval || !self.ranged.contains(&true) {
-            return Ok(values.clone());
+        let with_radii = self.with_radii(form);
+        if with_radii.is_empty() {
+            let all = numeric.len() == values.ncols();
+            return Ok(if all { values.clone() } else { select_columns(values, numeric) });
         }
-        let radii = values.rad().select_columns(&self.with_radii().collect::<Vec<_>>());
-        Ok(IntervalMatrix::from_points(side_by_side(&[&values.mid(), &radii]))?)
-    }
-}
-
-/// The columns of matrices that have the same rows, one matrix after another.
-pub(super) fn side_by_side(parts: &[&DMatrix<f64>]) -> DMatrix<f64> {
-    let values: Vec<_> = parts.iter().map(|part| part.as_slice()).collect();
-    let columns = parts.iter().map(|part| part.ncols()).sum();
-    DMatrix::from_vec(parts[0].nrows(), columns, values.concat())
-}
-
-/// Intervals as their centres and radii.
-#[derive(Clone)]
-pub(super) struct Ranges {
-    pub(super) centres: DMatrix<f64>,
-    pub(super) radii: DMatrix<f64>,
-}
-
-impl Ranges {
-    pub(super) fn of(values: &IntervalMatrix) -> Self {
-        Self { centres: values.mid(), radii: values.rad() }
-    }
-
-    /// By how much the lower and the upper bound of each entry fall short of enclosing `actual`'s.
-    pub(super) fn shortfalls(&self, actual: &Self) -> [DMatrix<f64>; 2] {
-        let (shift, growth) = (&actual.centres - &self.centres, &actual.radii - &self.radii);
-        [&growth - &shift, growth + shift]
-    }
-
-    /// The mean absolute error of the two bounds of each entry.
-    pub(super) fn bound_errors(&self, actual: &Self) -> DMatrix<f64> {
-        let [lower, upper] = self.shortfalls(actual);
-        (lower.abs() + upper.abs()) / 2.0
+        let parts =
+            [&values.mid().select_columns(numeric), &values.rad().select_columns(&with_radii)];
+        Ok(IntervalMatrix::from_points(side_by_side(&parts))?)
     }
 }
 
 /// All that stands between a user's units and the networks.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Encoding {
-    pub(super) form: InputForm,
-    pub(super) inputs: Layout,
-    pub(super) targets: Layout,
-    /// For each of the networks' inputs.
-    pub(super) input_scaler: Scaler,
+pub(crate) struct Encoding {
+    pub(crate) form: InputForm,
+    pub(crate) inputs: Layout,
+    pub(crate) targets: Layout,
+    pub(crate) categories: Vec<Category>,
+    /// For each of the networks' numeric inputs.
+    pub(crate) input_scaler: Scaler,
     /// For each target.
-    pub(super) target_scaler: Scaler,
+    pub(crate) target_scaler: Scaler,
+}
+
+/// The networks' inputs for some rows.
+pub(super) struct Features {
+    pub(super) values: IntervalMatrix,
+    /// For each category, the rows whose label training never saw.
+    pub(super) unseen: Vec<Vec<usize>>,
+}
+
+/// What the numeric inputs showed in training.
+pub(super) struct Seen {
+    /// The scaled range of each of the networks' numeric inputs, without its wild values.
+    pub(super) ranges: Vec<Interval>,
+    /// The row and the input of each wild value.
+    pub(super) wild: Vec<(usize, usize)>,
 }
 
 impl Encoding {
@@ -108,43 +96,95 @@ impl Encoding {
         inputs: &Variables,
         targets: &Variables,
         form: InputForm,
-    ) -> Result<Self, RegressionError> {
-        let layout = Layout::of(inputs);
-        Ok(Self {
+    ) -> Result<(Self, Seen), RegressionError> {
+        let mut encoding = Self {
             form,
-            input_scaler: Scaler::fit(&layout.arrange(inputs.values(), form)?)?,
-            target_scaler: Scaler::fit(targets.values())?,
-            inputs: layout,
+            inputs: Layout::of(inputs),
             targets: Layout::of(targets),
-        })
+            categories: Category::all(inputs),
+            input_scaler: Scaler::new(Vec::new()),
+            target_scaler: Scaler::fit(targets.values())?,
+        };
+        let numeric = encoding.numeric_inputs();
+        let columns = encoding.inputs.arrange(inputs.values(), &numeric, form)?;
+        let (mut scales, mut seen) = (Vec::new(), Seen { ranges: Vec::new(), wild: Vec::new() });
+        for (column, input) in encoding.sources().into_iter().enumerate() {
+            let usual = wild::usual_range(columns.column(column).map(Interval::mid).collect());
+            let mut range = Interval::EMPTY;
+            for (row, value) in columns.column(column).enumerate() {
+                if usual.contains(&value.mid()) {
+                    range = range.hull(value);
+                } else {
+                    seen.wild.push((row, input));
+                }
+            }
+            let scale = Scale::covering(range)?;
+            let [lower, upper] = [range.lower(), range.upper()].map(|end| scale.scale_nearest(end));
+            seen.ranges.push(Interval::new(lower, upper)?);
+            scales.push(scale);
+        }
+        encoding.input_scaler = Scaler::new(scales);
+        Ok((encoding, seen))
+    }
+
+    pub(super) fn is_category(&self, input: usize) -> bool {
+        self.categories.binary_search_by_key(&input, |category| category.input).is_ok()
+    }
+
+    fn numeric_inputs(&self) -> Vec<usize> {
+        (0..self.inputs.ranged.len()).filter(|&input| !self.is_category(input)).collect()
+    }
+
+    /// The variable behind each of the networks' numeric inputs.
+    pub(crate) fn sources(&self) -> Vec<usize> {
+        [self.numeric_inputs(), self.inputs.with_radii(self.form)].concat()
     }
 
     /// The networks' inputs.
-    pub(super) fn features(&self, inputs: &Variables) -> Result<IntervalMatrix, RegressionError> {
-        let values = inputs.values_for(&self.inputs.names)?;
+    pub(super) fn features(&self, inputs: &Variables) -> Result<Features, RegressionError> {
+        let inputs = inputs.ordered(&self.inputs.names)?;
+        self.check(&inputs)?;
+        let values = inputs.values();
+        let numbers = self.inputs.arrange(values, &self.numeric_inputs(), self.form)?;
+        let numbers = self.input_scaler.scale_nearest(&numbers).map_err(|error| match error {
+            inn_model::Error::Interval(interval_core::Error::Entry { row, .. }) => {
+                RegressionError::Overflow { place: Place::Row(row + 1) }
+            }
+            other => other.into(),
+        })?;
+        if self.categories.is_empty() {
+            return Ok(Features { values: numbers, unseen: Vec::new() });
+        }
+        let columns = |category: &Category| {
+            let labels = inputs.labels(category.input).unwrap_or_default();
+            category.columns(values.lower().column(category.input).as_slice(), labels)
+        };
+        let (columns, unseen): (Vec<_>, _) = self.categories.iter().map(columns).unzip();
+        let columns = side_by_side(&columns.iter().collect::<Vec<_>>());
+        Ok(Features { values: append_columns(&numbers, &columns)?, unseen })
+    }
+
+    /// Checks that each input is of the kind that it was in training.
+    fn check(&self, inputs: &Variables) -> Result<(), RegressionError> {
+        let values = inputs.values();
         RegressionError::check_size("inputs", self.inputs.ranged.len(), values.ncols())?;
-        if self.form == InputForm::CentreAndRadius {
-            for column in (0..values.ncols()).filter(|&column| !self.inputs.ranged[column]) {
-                if let Some((row, value)) =
-                    (1..).zip(values.column(column)).find(|(_, x)| !x.is_point())
-                {
-                    let name = self.inputs.name(column, "input");
-                    return Err(RegressionError::RangeForPoint {
-                        place: Place::Row(row),
-                        name,
-                        value,
-                    });
-                }
+        for input in 0..values.ncols() {
+            let (name, labels) = (|| self.inputs.name(input, "input"), self.is_category(input));
+            if labels != inputs.labels(input).is_some() {
+                return Err(RegressionError::Kind { name: name(), labels });
+            } else if self.form == InputForm::CentreAndRadius
+                && !self.inputs.ranged[input]
+                && let Some((row, value)) =
+                    (1..).zip(values.column(input)).find(|(_, x)| !x.is_point())
+            {
+                return Err(RegressionError::RangeForPoint {
+                    place: Place::Row(row),
+                    name: name(),
+                    value,
+                });
             }
         }
-        self.input_scaler.scale_nearest(&self.inputs.arrange(&values, self.form)?).map_err(
-            |error| match error {
-                inn_model::Error::Interval(interval_core::Error::Entry { row, .. }) => {
-                    RegressionError::Overflow { place: Place::Row(row + 1) }
-                }
-                other => other.into(),
-            },
-        )
+        Ok(())
     }
 
     /// What the networks should put out for these scaled targets.
@@ -152,7 +192,7 @@ impl Encoding {
         &self,
         scaled: &IntervalMatrix,
     ) -> Result<IntervalMatrix, RegressionError> {
-        self.targets.arrange(scaled, self.form)
+        self.targets.arrange(scaled, &Vec::from_iter(0..scaled.ncols()), self.form)
     }
 
     /// The scaled range of each target that the networks' outputs stand for.
@@ -162,7 +202,7 @@ impl Encoding {
         }
         let (rows, targets) = (outputs.centres.nrows(), self.targets.ranged.len());
         let mut radii = DMatrix::zeros(rows, targets);
-        for (column, target) in (targets..).zip(self.targets.with_radii()) {
+        for (column, target) in (targets..).zip(self.targets.with_radii(self.form)) {
             radii.set_column(target, &outputs.centres.column(column).map(|radius| radius.max(0.0)));
         }
         Ranges { centres: outputs.centres.columns(0, targets).into_owned(), radii }

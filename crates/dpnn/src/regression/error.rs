@@ -13,6 +13,15 @@ pub enum Place {
     Line(usize),
 }
 
+impl Place {
+    /// Turns a place among some rows into one among all, given the latter for each row from 0.
+    pub(super) fn relocate(&mut self, place_of: impl Fn(usize) -> Self) {
+        if let Self::Row(row) = *self {
+            *self = place_of(row.saturating_sub(1));
+        }
+    }
+}
+
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -42,6 +51,12 @@ pub enum RegressionError {
     /// There are too few rows to hold some out, or to calibrate the level.
     #[error("{purpose} needs at least {needed} rows, but there are {found}")]
     TooFewRows { purpose: String, needed: usize, found: usize },
+    /// The same, once a table's rows that lack a value are left out.
+    #[error(
+        "{purpose} needs at least {needed} rows, but only {found} have every value; missing are {}",
+        list_gaps(gaps)
+    )]
+    TooManyGaps { purpose: String, needed: usize, found: usize, gaps: Vec<(String, usize)> },
     /// A value is NaN, infinite or an empty interval.
     #[error("row {row}, column {column}: {value} is not finite")]
     NotFinite { row: usize, column: usize, value: String },
@@ -49,11 +64,31 @@ pub enum RegressionError {
     #[error("two variables are called {0:?}")]
     RepeatedName(String),
     /// A variable that is needed is not there.
-    #[error("there is no variable {name:?}; the numeric ones are: {}", available.join(", "))]
+    #[error("there is no variable {name:?}; choose from: {}", available.join(", "))]
     NoVariable { name: String, available: Vec<String> },
     /// An input has a width, but had none in training, so the model knows nothing of its effect.
     #[error("{place}: {name:?} is the range {value}, but was always a single number in training")]
     RangeForPoint { place: Place, name: String, value: Interval },
+    /// A category stands where numbers are needed, or the other way round.
+    #[error("{name:?} must hold {}", if *labels { "labels, as it did in training" } else { "numbers, but holds labels" })]
+    Kind { name: String, labels: bool },
+    /// Every row is to be enclosed, but one lies beyond the floor or the cap.
+    #[error("{place}: {name:?} is beyond the floor or the cap, so no enclosure can hold all rows")]
+    BeyondLimits { place: Place, name: String },
+    /// The model was saved without the held-out errors that another level needs.
+    #[error(
+        "this model holds no held-out errors to set a level from; train it again, with a level"
+    )]
+    NoLevels,
+    /// A variable was chosen twice among the inputs and the targets.
+    #[error("{0:?} is chosen twice")]
+    ChosenTwice(String),
+    /// A table has nothing but targets, ids, dates and free text.
+    #[error("there is no column to predict from{}", if unused.is_empty() { String::new() } else { format!("; name any of {} as an input to use it", unused.join(", ")) })]
+    NoInputs { unused: Vec<String> },
+    /// A setting is out of its range.
+    #[error(transparent)]
+    Setting(#[from] inn_model::SettingError),
     /// A prediction is not finite.
     #[error("{place}: the prediction overflows, as the inputs lie too far from those in training")]
     Overflow { place: Place },
@@ -79,6 +114,11 @@ pub enum RegressionError {
     Plot(#[from] crate::plot::PlotError),
 }
 
+/// How many values each variable lacks, in words.
+pub(super) fn list_gaps(gaps: &[(String, usize)]) -> String {
+    gaps.iter().map(|(name, rows)| format!("{rows} in {name}")).collect::<Vec<_>>().join(", ")
+}
+
 impl From<interval_core::Error> for RegressionError {
     fn from(error: interval_core::Error) -> Self {
         Self::Model(error.into())
@@ -86,6 +126,17 @@ impl From<interval_core::Error> for RegressionError {
 }
 
 impl RegressionError {
+    /// The error with its place [relocated](Place::relocate).
+    pub(super) fn relocate(mut self, place_of: impl Fn(usize) -> Place) -> Self {
+        if let Self::Overflow { place }
+        | Self::RangeForPoint { place, .. }
+        | Self::BeyondLimits { place, .. } = &mut self
+        {
+            place.relocate(place_of);
+        }
+        self
+    }
+
     pub(super) fn check_count(what: &'static str, limit: usize, found: usize) -> Result<(), Self> {
         if (1..=limit).contains(&found) { Ok(()) } else { Err(Self::Count { what, limit, found }) }
     }

@@ -4,125 +4,31 @@
 //! and the *spread* s: the size of the error to expect at these inputs. Calibration sets it to
 //! `c ± (r + q·s)`, with q a quantile of held-out errors. The exact solver sets all its weights.
 
-use inn_model::{Activation, Dataset, Layer, Network};
-use inn_train_bp::Trainer;
+use inn_model::{Activation, Dataset, Layer, Network, conformal};
 use inn_train_global::Exact;
 use interval_core::{Interval, IntervalMatrix};
 use nalgebra::DMatrix;
 
-use super::RegressionError;
-use super::committee::Committee;
-use super::encoding::{Ranges, side_by_side};
-use super::search::{Search, Widths};
+use super::error::RegressionError;
+use super::ranges::Ranges;
 
 /// The centre, the radius and the spread.
-pub(super) const MARGIN_INPUTS: usize = 3;
-/// With fewer held-out rows, a pattern in the errors' sizes is mostly chance.
-const MIN_SPREAD_ROWS: usize = 100;
-const MAX_SPREAD_WIDTH: usize = 4;
-/// This share of the mean error is added before taking logarithms, which near-hits would dominate.
-const ERROR_FLOOR: f64 = 0.05;
-/// A varying spread is kept if it lowers the mean of ln s + error/s by this much. That is the
-/// log-loss of errors of scale s, so the enclosure gets about 1% narrower.
-const MIN_SPREAD_GAIN: f64 = 0.01;
+pub(crate) const MARGIN_INPUTS: usize = 3;
 /// Scaled targets are widened by this much before they are enclosed. Another CPU's last bits in
 /// the centre then lose no row.
 const SLACK: f64 = 1e-10;
 
-/// Predicts the logarithm of each target's error from the inputs and the predicted ranges.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) struct Spread {
-    pub(super) committee: Committee,
-    /// Each output is kept within those seen on held-out rows. A single point makes it constant.
-    pub(super) limits: Vec<Interval>,
-}
-
-impl Spread {
-    /// The spread of each row and target. Without a model it is 1.
-    pub(super) fn predict(
-        spread: Option<&Self>,
-        features: &IntervalMatrix,
-        ranges: &Ranges,
-    ) -> Result<DMatrix<f64>, RegressionError> {
-        match spread {
-            Some(spread) => {
-                Ok(spread.sizes(spread.committee.predict(&evidence(features, ranges)?)?.centres))
-            }
-            None => Ok(ranges.centres.map(|_| 1.0)),
+/// The split conformal margin, from one target's held-out `scores`.
+pub(super) fn calibrated(scores: &[f64], level: f64) -> Result<Network, RegressionError> {
+    let quantile = conformal::quantile(&mut scores.to_vec(), level).ok_or_else(|| {
+        let purpose = format!("an enclosure of level {level}, which is set on held-out rows,");
+        RegressionError::TooFewRows {
+            purpose,
+            needed: conformal::scores_needed(level),
+            found: scores.len(),
         }
-    }
-
-    fn sizes(&self, logarithms: DMatrix<f64>) -> DMatrix<f64> {
-        logarithms.map_with_location(|_, target, logarithm| {
-            logarithm.clamp(self.limits[target].lower(), self.limits[target].upper()).exp()
-        })
-    }
-}
-
-fn evidence(features: &IntervalMatrix, ranges: &Ranges) -> Result<IntervalMatrix, RegressionError> {
-    Ok(IntervalMatrix::from_points(side_by_side(&[
-        &features.mid(),
-        &ranges.centres,
-        &ranges.radii,
-    ]))?)
-}
-
-/// A model of the spread if one earns its place, and held-out scores: by how many spreads each
-/// prediction falls short of enclosing its target.
-pub(super) fn study_errors(
-    search: Search<'_>,
-    features: &IntervalMatrix,
-    predicted: &Ranges,
-    actual: &Ranges,
-) -> Result<(Option<Spread>, DMatrix<f64>), RegressionError> {
-    let [lower, upper] = predicted.shortfalls(actual);
-    let shortfalls = lower.sup(&upper);
-    if shortfalls.nrows() < MIN_SPREAD_ROWS {
-        return Ok((None, shortfalls));
-    }
-    let mut errors = lower.abs().sup(&upper.abs());
-    for mut column in errors.column_iter_mut() {
-        column /= column.mean().max(f64::MIN_POSITIVE);
-        column.add_scalar_mut(ERROR_FLOOR);
-    }
-    let data = Dataset::new(
-        evidence(features, predicted)?,
-        IntervalMatrix::from_points(errors.map(f64::ln))?,
-    )?;
-    let search = Search { activation: Activation::Tanh, trainer: Trainer::default(), ..search };
-    let found = search.run(&data, Widths::UpTo(MAX_SPREAD_WIDTH))?;
-    let errors = errors.select_rows(&found.rows);
-    let mut limits = Vec::new();
-    for (logarithms, errors) in found.outputs.centres.column_iter().zip(errors.column_iter()) {
-        let relative = errors.zip_map(&logarithms, |error, logarithm| error / logarithm.exp());
-        let gain = errors.mean().ln() - relative.mean().ln() - logarithms.mean();
-        let varies = gain > MIN_SPREAD_GAIN;
-        limits.push(if varies {
-            Interval::new(logarithms.min(), logarithms.max())?
-        } else {
-            Interval::ZERO
-        });
-    }
-    if limits.iter().all(|limit| limit.is_point()) {
-        return Ok((None, shortfalls));
-    }
-    let spread = Spread { committee: found.committee, limits };
-    let scores =
-        shortfalls.select_rows(&found.rows).component_div(&spread.sizes(found.outputs.centres));
-    Ok((Some(spread), scores))
-}
-
-/// The fewest scores that [`calibrated`] needs for a level.
-pub(super) fn rows_for(level: f64) -> usize {
-    // The quotient for 0.9 is a hair above 9.
-    (level / (1.0 - level) - 1e-6).ceil() as usize
-}
-
-/// The split conformal margin: of n scores the ⌈(n + 1)·level⌉-th smallest.
-pub(super) fn calibrated(mut scores: Vec<f64>, level: f64) -> Result<Network, RegressionError> {
-    let rank = (((scores.len() + 1) as f64 * level).ceil() as usize).clamp(1, scores.len());
-    let (_, &mut quantile, _) = scores.select_nth_unstable_by(rank - 1, f64::total_cmp);
-    symmetric(quantile.max(0.0))
+    })?;
+    symmetric(quantile.clamp(0.0, f64::MAX))
 }
 
 /// The minimax margin around one target's `inputs`, which includes every one of `targets`.

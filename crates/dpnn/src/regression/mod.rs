@@ -1,9 +1,9 @@
 //! Interval regression and curve fitting.
 //!
 //! [`Regression`] holds the settings, and its `fit` gives a [`Regressor`]. Inputs and targets are
-//! points or intervals, as slices, matrices or named [`Variables`]. With the defaults the fit scales
-//! the data, picks the number of hidden units by cross-validation, and calibrates an enclosure for
-//! 90% of new rows.
+//! points or intervals, as slices, matrices or named [`Variables`], and inputs may be categories.
+//! With the defaults the fit scales the data, sets wild rows aside, picks its networks by
+//! cross-validation, and calibrates an enclosure for 90% of new rows.
 //!
 //! ```
 //! use dpnn::Regression;
@@ -16,29 +16,47 @@
 //! # Ok::<(), dpnn::regression::RegressionError>(())
 //! ```
 
+mod category;
 mod committee;
 mod encoding;
 mod error;
+mod extrapolation;
 mod fit;
+mod held_out;
 mod margin;
-mod member;
 mod model;
+mod note;
 #[cfg(feature = "plot")]
 mod plot;
-mod record;
+mod ranges;
+mod robust;
 mod search;
 mod settings;
+mod spread;
 #[cfg(feature = "csv")]
 mod table;
 #[cfg(test)]
 mod tests;
 mod variables;
+mod wild;
 
 pub use error::{Place, RegressionError};
-pub use fit::HeldOut;
+pub use held_out::HeldOut;
 pub use model::{Predictions, Regressor};
-pub(crate) use record::RegressorRecord;
+pub use note::{Note, WildValue};
 pub use settings::{Enclose, InputForm, Regression};
 #[cfg(feature = "csv")]
-pub use table::{Reading, TableVariables};
+pub use table::{Reading, TableFit, TableVariables};
 pub use variables::{ToVariables, Variables};
+
+/// What a model file stores of a [`Regressor`].
+pub(crate) mod parts {
+    pub(crate) use super::category::Category;
+    pub(crate) use super::committee::{Blend, Committee, Ramp};
+    pub(crate) use super::encoding::{Encoding, Layout};
+    pub(crate) use super::extrapolation::Domain;
+    pub(crate) use super::margin::MARGIN_INPUTS;
+    pub(crate) use super::model::Enclosure;
+    pub(crate) use super::search::FOLDS;
+    pub(crate) use super::spread::Spread;
+}

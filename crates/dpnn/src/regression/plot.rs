@@ -2,7 +2,10 @@
 
 use interval_core::Interval;
 
-use super::{Enclose, RegressionError, Regressor, ToVariables};
+use super::error::RegressionError;
+use super::model::Regressor;
+use super::settings::Enclose;
+use super::variables::ToVariables;
 use crate::Prediction;
 use crate::plot::{Chart, Color};
 
@@ -30,11 +33,12 @@ impl Regressor {
     ) -> Result<String, RegressionError> {
         let (inputs, targets) = (inputs.to_variables()?, targets.to_variables()?);
         let (inputs, targets) =
-            (inputs.values_for(self.input_names())?, targets.values_for(self.target_names())?);
+            (inputs.ordered(self.input_names())?, targets.ordered(self.target_names())?);
+        let (total, targets) = (inputs.values().nrows(), targets.values());
         RegressionError::check_size("targets", self.held_out.len(), targets.ncols())?;
-        RegressionError::check_size("rows of targets", inputs.nrows(), targets.nrows())?;
-        let count = inputs.nrows().min(MAX_ROWS);
-        let rows: Vec<_> = (0..count).map(|index| index * inputs.nrows() / count).collect();
+        RegressionError::check_size("rows of targets", total, targets.nrows())?;
+        let count = total.min(MAX_ROWS);
+        let rows: Vec<_> = (0..count).map(|index| index * total / count).collect();
         let (inputs, targets) = (inputs.select_rows(&rows)?, targets.select_rows(&rows)?);
         let predictions = self.predict(&inputs)?;
         let panel = |target| {
@@ -49,14 +53,19 @@ impl Regressor {
             };
             self.panel(
                 target,
-                targets.column(target).zip(inputs.column(0)).zip(ranges).map(mark).collect(),
+                targets
+                    .column(target)
+                    .zip(inputs.values().column(0))
+                    .zip(ranges)
+                    .map(mark)
+                    .collect(),
             )
         };
         Ok(Chart::stack(&(0..targets.ncols()).map(panel).collect::<Vec<_>>())?)
     }
 
     fn is_curve(&self) -> bool {
-        self.encoding.inputs.ranged == [false]
+        self.encoding.inputs.ranged == [false] && self.encoding.categories.is_empty()
     }
 
     fn panel(&self, target: usize, mut marks: Vec<Mark>) -> Chart {
@@ -67,7 +76,7 @@ impl Regressor {
         } else {
             format!("predicted centre of {name}")
         };
-        let encloses = self.enclose != Enclose::None;
+        let encloses = self.enclose() != Enclose::None;
         let missed =
             marks.iter().filter(|mark| !mark.actual.subset(mark.predicted.enclosure)).count();
         let outside = if encloses {

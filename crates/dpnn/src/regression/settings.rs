@@ -3,16 +3,17 @@
 use std::fmt;
 use std::str::FromStr;
 
-use inn_model::Activation;
+use inn_model::{Activation, Rule, SettingError};
 use inn_train_bp::Trainer;
 
-use super::RegressionError;
+use super::error::RegressionError;
 
 /// The settings of a regression. The defaults need no tuning.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(default)]
 pub struct Regression {
     /// The units in each hidden layer; no layers give a linear model. Default: `None`, which picks
-    /// the width of one layer on held-out rows.
+    /// the networks and their inputs on held-out rows.
     pub hidden: Option<Vec<usize>>,
     /// The hidden units' activation. Default: tanh.
     pub activation: Activation,
@@ -25,6 +26,10 @@ pub struct Regression {
     pub input_form: InputForm,
     /// Decides the held-out rows and the first weights. Default: 0.
     pub seed: u64,
+    /// No prediction of any target goes below this. Default: none.
+    pub floor: Option<f64>,
+    /// No prediction of any target goes above this. Default: none.
+    pub cap: Option<f64>,
 }
 
 impl Regression {
@@ -38,7 +43,8 @@ impl Regression {
     /// Checks the settings, as [`fit`](Self::fit) does first.
     ///
     /// # Errors
-    /// If the level is not between 0 and 1, a hidden layer is empty, or there are more than
+    /// If the level is not between 0 and 1, the floor is above the cap, a hidden layer is empty,
+    /// or there are more than
     /// [`MAX_UNITS`](Self::MAX_UNITS).
     pub fn validate(&self) -> Result<(), RegressionError> {
         let mut total = 0;
@@ -47,12 +53,26 @@ impl Regression {
             total += units;
         }
         RegressionError::check_count("hidden units", Self::MAX_UNITS, total.max(1))?;
+        self.limits()?;
         self.enclose.checked().map(drop)
+    }
+
+    /// The floor and the cap; where there is none, the last finite number.
+    pub(crate) fn limits(&self) -> Result<[f64; 2], SettingError> {
+        let [floor, cap] = [self.floor.unwrap_or(f64::MIN), self.cap.unwrap_or(f64::MAX)];
+        Rule::Finite.check("floor", floor)?;
+        SettingError::unless(
+            cap.is_finite() && cap >= floor,
+            "cap",
+            "finite and not below the floor",
+            cap,
+        )?;
+        Ok([floor, cap])
     }
 }
 
 /// What a regression's enclosure holds. It parses from `none`, `all` or a level.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Enclose {
     /// Nothing more than the expected range.
     None,
@@ -64,7 +84,7 @@ pub enum Enclose {
 }
 
 impl Enclose {
-    pub(super) fn checked(self) -> Result<Self, RegressionError> {
+    pub(crate) fn checked(self) -> Result<Self, RegressionError> {
         match self {
             Self::Level(level) if !(level > 0.0 && level < 1.0) => {
                 Err(RegressionError::Level(level))
@@ -106,7 +126,7 @@ impl fmt::Display for Enclose {
 }
 
 /// How interval inputs enter the network.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum InputForm {
     /// As two numbers each, with two outputs for each interval target. Any width can follow from
     /// any input.

@@ -50,11 +50,7 @@ impl Report {
         self.push("step", Values::Count(forecasts(0).map(|row| row.step).collect()));
         self.push_bounds("", "", forecasts(0).map(|row| row.expected));
         for index in 0..levels.len().max(1) {
-            let suffix = if levels.len() > 1 {
-                format!("_{}", percent(levels[index]))
-            } else {
-                String::new()
-            };
+            let suffix = level_suffix(levels, index);
             self.push_bounds("enclosure_", &suffix, forecasts(index).map(|row| row.enclosure));
         }
     }
@@ -70,6 +66,11 @@ impl Report {
             self.push(name, Values::Share(each.concat()));
         }
     }
+}
+
+/// What ends the names of the columns for one of `levels`: `_80`, or nothing if it stands alone.
+pub(crate) fn level_suffix(levels: &[f64], index: usize) -> String {
+    if levels.len() > 1 { format!("_{}", percent(levels[index])) } else { String::new() }
 }
 
 /// 0.995 is 99.5. Rounding takes off what the multiplication adds, as in 100 × 0.57.

@@ -26,3 +26,5 @@ mod summary;
 mod tests;
 
 pub use columns::{Column, Report, Values};
+#[cfg(feature = "csv")]
+pub(crate) use forecasts::level_suffix;

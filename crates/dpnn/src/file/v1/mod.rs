@@ -5,6 +5,7 @@ mod auto;
 mod calendar;
 mod forecaster;
 mod record;
+mod regression;
 mod state;
 
 pub(super) use forecaster::ModelRecord;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::forecaster::ModelRecord;
-use crate::regression::RegressorRecord;
+use super::regression::RegressorRecord;
 
 pub(crate) const VERSION: u32 = 1;
 

@@ -4,7 +4,7 @@ use dpnn_table::ReadState;
 use serde::{Deserialize, Serialize};
 
 use super::forecaster::ModelRecord;
-use crate::regression::RegressorRecord;
+use crate::file::regression::RegressorRecord;
 
 pub(crate) const VERSION: u32 = 2;
 

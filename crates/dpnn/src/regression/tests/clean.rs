@@ -1,4 +1,4 @@
-//! Regression from the outside, on data whose truth is known.
+//! Tables without flaws.
 
 use std::f64::consts::TAU;
 use std::ops::ControlFlow;
@@ -9,14 +9,14 @@ use nalgebra::DMatrix;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::*;
+use crate::regression::*;
 
 /// A wavy range of one input, shifted by a second of another scale, with noise on each bound.
 #[derive(Clone, Copy)]
-pub(super) struct Wave {
-    pub(super) periods: f64,
+struct Wave {
+    periods: f64,
     /// Whether the noise grows with the first input.
-    pub(super) growing: bool,
+    growing: bool,
 }
 
 /// The noise is uniform on ± twice this, so this is its mean absolute value.
@@ -29,7 +29,7 @@ impl Default for Wave {
 }
 
 impl Wave {
-    pub(super) fn rows(self, count: usize, seed: u64) -> (Vec<[f64; 2]>, Vec<Interval>) {
+    fn rows(self, count: usize, seed: u64) -> (Vec<[f64; 2]>, Vec<Interval>) {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
         let row = |_| {
             let (x, z) = (random.random_range(0.0..1.0), random.random_range(1000.0..5000.0));
@@ -222,6 +222,14 @@ fn the_callback_can_cut_the_training_short() {
     };
     Regression::default().fit_with(&inputs, &targets, stop).unwrap();
     assert_eq!(latest.into_inner(), 1);
+
+    let next = AtomicUsize::new(1);
+    let count = |progress: inn_model::Progress| {
+        assert_eq!(progress.epoch, next.fetch_add(1, Ordering::Relaxed));
+        ControlFlow::Continue(())
+    };
+    Regression::default().fit_with(&inputs, &targets, count).unwrap();
+    assert!(next.into_inner() > 100);
 }
 
 #[test]

@@ -1,0 +1,66 @@
+//! An input whose values are labels. It enters the networks as columns of 0 and 1.
+
+use std::collections::HashMap;
+
+use nalgebra::DMatrix;
+
+use super::variables::Variables;
+
+/// The most columns for one category, and for all together. The rarest labels go without.
+const MAX_COLUMNS: usize = 256;
+const MAX_TOTAL_COLUMNS: usize = 2048;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Category {
+    /// Its place among the inputs.
+    pub(crate) input: usize,
+    /// Every label seen in training, the commonest first.
+    pub(crate) labels: Vec<String>,
+    /// For each of the first labels, which have a column, its share of the rows.
+    pub(crate) shares: Vec<f64>,
+}
+
+impl Category {
+    /// The categories among `inputs`, in order.
+    pub(super) fn all(inputs: &Variables) -> Vec<Self> {
+        let values = inputs.values().lower();
+        let labelled: Vec<_> =
+            (0..values.ncols()).filter_map(|input| Some((input, inputs.labels(input)?))).collect();
+        let most = (MAX_TOTAL_COLUMNS / labelled.len().max(1)).min(MAX_COLUMNS);
+        let category = |(input, labels): (usize, &[String])| {
+            let mut counted: Vec<_> = labels.iter().map(|label| (0_usize, label)).collect();
+            values.column(input).iter().for_each(|&code| counted[code as usize].0 += 1);
+            counted.retain(|&(count, _)| count > 0);
+            counted.sort_by_key(|&(count, label)| (std::cmp::Reverse(count), label));
+            let shares =
+                counted.iter().take(most).map(|&(count, _)| count as f64 / values.nrows() as f64);
+            Self {
+                input,
+                shares: shares.collect(),
+                labels: counted.into_iter().map(|(_, label)| label.clone()).collect(),
+            }
+        };
+        labelled.into_iter().map(category).collect()
+    }
+
+    /// Its columns for `codes` into `labels`, and the rows whose label training never saw. Those
+    /// get each label's share, and so about the mean over all labels.
+    pub(super) fn columns(&self, codes: &[f64], labels: &[String]) -> (DMatrix<f64>, Vec<usize>) {
+        let known: HashMap<_, _> = self.labels.iter().zip(0..).collect();
+        let places: Vec<Option<usize>> =
+            labels.iter().map(|label| known.get(label).copied()).collect();
+        let (mut columns, mut unseen) =
+            (DMatrix::zeros(codes.len(), self.shares.len()), Vec::new());
+        for (row, &code) in codes.iter().enumerate() {
+            match places[code as usize] {
+                Some(place) if place < self.shares.len() => columns[(row, place)] = 1.0,
+                Some(_) => {}
+                None => {
+                    columns.row_mut(row).copy_from_slice(&self.shares);
+                    unseen.push(row);
+                }
+            }
+        }
+        (columns, unseen)
+    }
+}

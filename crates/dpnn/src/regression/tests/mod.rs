@@ -1,0 +1,4 @@
+//! Regression from the outside, on data whose truth is known.
+
+mod clean;
+mod flaws;
