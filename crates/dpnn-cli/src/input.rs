@@ -120,7 +120,6 @@ impl Columns {
             absent: self.absent.unwrap_or_default(),
             past: self.past.clone(),
             known: self.known.clone(),
-            ..Selection::default()
         }
     }
 }
