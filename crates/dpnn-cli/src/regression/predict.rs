@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use clap::{Args, ValueHint};
 use dpnn::ModelFile;
 use dpnn::regression::RegressionError;
+use dpnn::report::{Column, Values};
 
 use super::fault;
 use crate::failure::Failure;
 use crate::messages;
-use crate::report::Report;
+use crate::report::{Format, Report};
 use crate::{common::Common, input};
 
 const EXAMPLES: &str = "\
@@ -50,10 +51,27 @@ impl Predict {
             other => Failure::from(other).within(self.model.display()),
         })?;
         let table = input::table(&self.table, common)?;
-        let (columns, notes) =
+        let (mut columns, notes) =
             model.predict_table(&table, &self.keep).map_err(|error| fault(error, &self.table))?;
         notes.iter().for_each(messages::note);
 
+        // A table for people would give the marks decimals.
+        if common.format == Format::Table
+            && let Some(Column { values, .. }) = columns.columns.last_mut()
+            && let Values::Figure(marks) = values
+        {
+            let word = |&mark: &f64| {
+                if mark == 1.0 {
+                    "yes"
+                } else if mark == 0.0 {
+                    "no"
+                } else {
+                    ""
+                }
+                .to_owned()
+            };
+            *values = Values::Text(marks.iter().map(word).collect());
+        }
         let rows = messages::count(columns.len(), "row");
         let mut report = Report::from(columns);
         report.heading(format!("{}: {rows}", input::name(&self.table)));

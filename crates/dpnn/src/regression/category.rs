@@ -6,9 +6,10 @@ use nalgebra::DMatrix;
 
 use super::variables::Variables;
 
-/// The most columns for one category, and for all together. The rarest labels go without.
-const MAX_COLUMNS: usize = 256;
-const MAX_TOTAL_COLUMNS: usize = 2048;
+/// All categories together get columns for this many cells, within [`COLUMNS`]. The rarest labels
+/// of those with the most go without.
+const CELLS: usize = 20_000_000;
+const COLUMNS: [usize; 2] = [128, 1024];
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Category {
@@ -26,7 +27,10 @@ impl Category {
         let values = inputs.values().lower();
         let labelled: Vec<_> =
             (0..values.ncols()).filter_map(|input| Some((input, inputs.labels(input)?))).collect();
-        let most = (MAX_TOTAL_COLUMNS / labelled.len().max(1)).min(MAX_COLUMNS);
+        let budget = (CELLS / values.nrows()).clamp(COLUMNS[0], COLUMNS[1]);
+        let columns =
+            |most: usize| labelled.iter().map(|(_, labels)| labels.len().min(most)).sum::<usize>();
+        let most = (2..=budget).take_while(|&most| columns(most) <= budget).last().unwrap_or(2);
         let category = |(input, labels): (usize, &[String])| {
             let mut counted: Vec<_> = labels.iter().map(|label| (0_usize, label)).collect();
             values.column(input).iter().for_each(|&code| counted[code as usize].0 += 1);

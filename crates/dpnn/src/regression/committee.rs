@@ -112,9 +112,10 @@ impl fmt::Display for Committee {
         let hidden: Vec<_> = self.hidden().iter().map(usize::to_string).collect();
         let (hidden, activation) = (hidden.join(" + "), self.members[0].layers()[0].activation());
         match self.members.len() {
-            _ if hidden.is_empty() => write!(f, "a linear model"),
-            1 => write!(f, "a network of {hidden} {activation} units"),
-            count => write!(f, "the mean of {count} networks of {hidden} {activation} units"),
+            _ if hidden.is_empty() => write!(f, "a linear model")?,
+            1 => write!(f, "a network of {hidden} {activation} units")?,
+            count => write!(f, "the mean of {count} networks of {hidden} {activation} units")?,
         }
+        if self.ramps.is_empty() { Ok(()) } else { write!(f, " on {} ramps", self.ramps.len()) }
     }
 }

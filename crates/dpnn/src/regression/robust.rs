@@ -14,6 +14,8 @@ use super::wild;
 
 /// A very wild value hides lesser ones, which the next fit shows. There are at most this many more.
 const REFITS: usize = 3;
+/// More than one row in this many are a part of the table, as the sales in one of mostly zeros are.
+const RARITY: usize = 20;
 /// Rows are set aside only if that lowers the others' error by this share, or if they miss by more
 /// than the others' whole range. If not, they were a heavy tail or a sharp feature.
 const MIN_GAIN: f64 = 0.05;
@@ -41,6 +43,7 @@ impl Centre {
         rows: Vec<usize>,
         fewest_rows: usize,
     ) -> Result<(Self, Vec<(usize, usize)>), RegressionError> {
+        let fewest_rows = fewest_rows.max(rows.len() - rows.len().div_ceil(RARITY));
         let (mut best, mut aside) = (Self::once(search, encoding, data, rows)?, Vec::new());
         for _ in 0..REFITS {
             let errors = best.errors()?;

@@ -7,14 +7,18 @@ use super::split::{Candidate, Split, each};
 use super::watch::Watch;
 use crate::regression::error::RegressionError;
 
-/// Robust ridge regression on each fold.
+/// Ridge regression on each fold: by least squares, or reweighted if heavy tails make that better.
 pub(super) fn ridge(split: &Split, watch: &Watch<'_>) -> Result<Candidate, RegressionError> {
-    let members = each(split.folds.len(), |fold| {
-        let kept = &split.folds[fold].kept;
-        let ridge = Ridge { priors: priors(kept), ..Ridge::default() };
-        Ok(ridge.train_with(kept, |progress| watch.epoch(progress))?.network)
-    })?;
-    split.judge(members, &[])
+    let train = |reweightings: usize| {
+        let members = each(split.folds.len(), |fold| {
+            let kept = &split.folds[fold].kept;
+            let ridge = Ridge { reweightings, priors: priors(kept), ..Ridge::default() };
+            Ok(ridge.train_with(kept, |progress| watch.epoch(progress))?.network)
+        })?;
+        split.judge(members, &[])
+    };
+    let (plain, robust) = (train(0)?, train(Ridge::default().reweightings)?);
+    Ok(if robust.error < plain.error { robust } else { plain })
 }
 
 /// Ridge gives each feature a variance of 1, which would make much of a label with three rows. So

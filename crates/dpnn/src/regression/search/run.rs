@@ -19,6 +19,8 @@ const CURVE_FEATURES: usize = 2;
 const MIN_DEEP_SAMPLES: usize = 100;
 /// A blend's weights are multiples of one over this.
 const SHARES: usize = 10;
+/// This many rows settle them.
+const BLEND_ROWS: usize = 20_000;
 
 /// How a search is made.
 #[derive(Clone, Copy)]
@@ -105,6 +107,11 @@ impl Search<'_> {
 /// The weights of a few `outputs` with the least error. Each one that has a
 /// weight must earn it, by [`MIN_GAIN`].
 fn blend(outputs: &[Ranges], targets: &Ranges) -> Vec<f64> {
+    let rows = Vec::from_iter(0..targets.centres.nrows().min(BLEND_ROWS));
+    let (outputs, targets) = (
+        Vec::from_iter(outputs.iter().map(|one| one.select_rows(&rows))),
+        &targets.select_rows(&rows),
+    );
     let mut best = (Vec::new(), f64::INFINITY);
     for code in 0..(SHARES + 1).pow(outputs.len() as u32) {
         let shares =
@@ -114,7 +121,7 @@ fn blend(outputs: &[Ranges], targets: &Ranges) -> Vec<f64> {
         }
         let weights: Vec<_> = shares.map(|share| share as f64 / SHARES as f64).collect();
         let mut sum = Ranges::zeros(targets.centres.nrows(), targets.centres.ncols());
-        weights.iter().zip(outputs).for_each(|(&weight, outputs)| sum.add(weight, outputs));
+        weights.iter().zip(&outputs).for_each(|(&weight, outputs)| sum.add(weight, outputs));
         let error = sum.bound_errors(targets).mean();
         let cost = error
             * (1.0 + MIN_GAIN).powi(weights.iter().filter(|&&weight| weight > 0.0).count() as i32);

@@ -22,8 +22,9 @@ pub(super) const MIN_GAIN: f64 = 0.005;
 /// Beyond the patient width it must do so by this share for the search to go on. Plain bends in
 /// the errors earn two more doublings.
 const GAIN_TO_GO_ON: f64 = 0.05;
-/// An epoch costs the square of the weights for each output. Up to this many are cheap. More are
-/// tried only while these networks lead their rival, and the last step gained [`GAIN_TO_SPEND`].
+/// An epoch costs the square of the weights. Up to this many are cheap. More are
+/// tried only if the last step gained [`GAIN_TO_SPEND`], and past the patient width only while
+/// these networks lead their rival.
 const CHEAP_WEIGHTS: usize = 130;
 const GAIN_TO_SPEND: f64 = 0.1;
 /// A share of the errors that heavy tails alone do not reach.
@@ -118,7 +119,7 @@ impl Shallow<'_> {
             let start = self.train(&views, &hidden, best.squared_error)?;
             let (width, gain) =
                 (hidden.first().map_or(2, |units| 2 * units), 1.0 - start.error / best.error);
-            let next = self.widen(&views, (start, gain), width..=most, 0)?;
+            let next = self.widen(&views, (start, gain), width..=most, TRAILING_WIDTH)?;
             let gain = 1.0 - next.error / best.error;
             if gain > MIN_GAIN {
                 best = next;
@@ -156,7 +157,7 @@ impl Shallow<'_> {
             let promising = if cheap {
                 width <= patient || gain >= GAIN_TO_GO_ON
             } else {
-                gain >= GAIN_TO_SPEND && self.leads(&best)
+                gain >= GAIN_TO_SPEND && (width <= patient || self.leads(&best))
             };
             if !(promising || (width <= 4 * PATIENT_WIDTH && self.still_bends(&best)?)) {
                 break;

@@ -107,6 +107,27 @@ fn a_wild_value_is_named_and_does_no_harm_and_all_still_holds_it() {
 }
 
 #[test]
+fn a_wild_value_is_found_among_few_rows_but_rare_values_are_not_wild() {
+    let x = Vec::from_iter((0..14).map(f64::from));
+    let y = x.iter().map(|&x| if x == 5.0 { 5000.0 } else { 2.0 * x + 0.1 * (x * x).sin() });
+    let (model, notes) = fit(Regression::default(), &x, &y.collect::<Vec<_>>());
+    assert!(matches!(notes[..], [Note::SetAside(_)]), "{notes:?}");
+    assert!((model.predict_one(&[5.0]).unwrap()[0].expected.mid() - 10.0).abs() < 0.2);
+
+    let (inputs, targets) = rows(400, 11);
+    let mostly_zero =
+        (0..400).map(|row| if row % 14 == 0 { 50.0 + 10.0 * targets[row] } else { 0.0 });
+    let notes = fit(Regression::default(), &inputs, &mostly_zero.collect::<Vec<_>>()).1;
+    assert!(!notes.iter().any(|note| matches!(note, Note::SetAside(_))), "{notes:?}");
+
+    let flagged = (0..400).map(|row| {
+        ([inputs[row][0], f64::from(row % 70 == 0)], inputs[row][0] + targets[row] / 9.0)
+    });
+    let (inputs, targets): (Vec<_>, Vec<_>) = flagged.map(|(x, y)| (x, y + 300.0 * x[1])).unzip();
+    assert_eq!(fit(Regression::default(), &inputs, &targets).1, []);
+}
+
+#[test]
 fn heavy_tails_widen_the_enclosure() {
     let cauchy = |seed| {
         let (inputs, targets) = rows(2000, seed);
