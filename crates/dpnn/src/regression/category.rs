@@ -10,12 +10,14 @@ use super::variables::Variables;
 /// of those with the most go without.
 const CELLS: usize = 20_000_000;
 const COLUMNS: [usize; 2] = [128, 1024];
+/// A label is a slip for one that differs only in [`key`], and has this many times its rows.
+const SLIP_RATIO: usize = 10;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Category {
     /// Its place among the inputs.
     pub(crate) input: usize,
-    /// Every label seen in training, the commonest first.
+    /// Every label seen in training but for slips, the commonest first.
     pub(crate) labels: Vec<String>,
     /// For each of the first labels, which have a column, its share of the rows.
     pub(crate) shares: Vec<f64>,
@@ -36,6 +38,16 @@ impl Category {
             values.column(input).iter().for_each(|&code| counted[code as usize].0 += 1);
             counted.retain(|&(count, _)| count > 0);
             counted.sort_by_key(|&(count, label)| (std::cmp::Reverse(count), label));
+            let (mut commonest, mut kept) = (HashMap::new(), Vec::<(usize, &String)>::new());
+            for (count, label) in counted {
+                let place = *commonest.entry(key(label)).or_insert(kept.len());
+                match kept.get_mut(place) {
+                    Some((rows, _)) if *rows >= SLIP_RATIO * count => *rows += count,
+                    _ => kept.push((count, label)),
+                }
+            }
+            kept.sort_by_key(|&(count, label)| (std::cmp::Reverse(count), label));
+            let counted = kept;
             let shares =
                 counted.iter().take(most).map(|&(count, _)| count as f64 / values.nrows() as f64);
             Self {
@@ -51,8 +63,17 @@ impl Category {
     /// get each label's share, and so about the mean over all labels.
     pub(super) fn columns(&self, codes: &[f64], labels: &[String]) -> (DMatrix<f64>, Vec<usize>) {
         let known: HashMap<_, _> = self.labels.iter().zip(0..).collect();
-        let places: Vec<Option<usize>> =
-            labels.iter().map(|label| known.get(label).copied()).collect();
+        let keys: HashMap<_, _> = self
+            .labels
+            .iter()
+            .enumerate()
+            .rev()
+            .map(|(place, label)| (key(label), place))
+            .collect();
+        let places: Vec<Option<usize>> = labels
+            .iter()
+            .map(|label| known.get(label).or_else(|| keys.get(&key(label))).copied())
+            .collect();
         let (mut columns, mut unseen) =
             (DMatrix::zeros(codes.len(), self.shares.len()), Vec::new());
         for (row, &code) in codes.iter().enumerate() {
@@ -66,5 +87,25 @@ impl Category {
             }
         }
         (columns, unseen)
+    }
+}
+
+/// A label without its letter case, and without a full stop at its end.
+fn key(label: &str) -> String {
+    label.trim_end_matches('.').to_lowercase()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rare_spelling_is_a_slip_and_a_common_one_is_a_label() {
+        let labels = [["AA"; 20], ["aa"; 20], ["Rye"; 20]].concat().into_iter().chain(["rye."]);
+        let category = Category::all(&Variables::category("kind", labels)).remove(0);
+        assert_eq!(category.labels, ["Rye", "AA", "aa"]);
+        let (columns, unseen) =
+            category.columns(&[0.0, 1.0, 2.0], &["RYE", "aa", "Ely"].map(String::from));
+        assert_eq!((columns[(0, 0)], columns[(1, 2)], unseen), (1.0, 1.0, vec![2]));
     }
 }

@@ -47,7 +47,12 @@ impl Centre {
         let (mut best, mut aside) = (Self::once(search, encoding, data, rows)?, Vec::new());
         for _ in 0..REFITS {
             let errors = best.errors()?;
-            let wild = wild::targets(&errors, &best.actual.centres);
+            // The scaled targets would do, but beside a very wild one the others round to one number.
+            let scales = best.encoding.target_scaler.columns();
+            let centres = data[1].values().select_rows(&best.rows)?.mid();
+            let centres =
+                centres.map_with_location(|_, target, centre| centre / scales[target].radius());
+            let wild = wild::targets(&errors, &centres);
             let mut is_wild = vec![false; best.rows.len()];
             wild.iter().for_each(|&(place, _)| is_wild[place] = true);
             let others: Vec<_> = (0..is_wild.len()).filter(|&place| !is_wild[place]).collect();

@@ -83,7 +83,7 @@ fn a_wild_value_is_named_and_does_no_harm_and_all_still_holds_it() {
     let damages: [fn(&mut [f64; 2], &mut f64); 6] = [
         |_, y| *y += 12.0,
         |_, y| *y = 1000.0,
-        |_, y| *y = -1e12,
+        |_, y| *y = -1e30,
         |x, _| x[0] = 40.0,
         |x, _| x[1] = -9999.0,
         |x, _| x[0] = 1e30,
