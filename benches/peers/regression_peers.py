@@ -60,10 +60,11 @@ def dpnn(binary: str, task: Task) -> Prediction:
             subprocess.run,
             check=True,
             capture_output=True,
+            text=True,
             env=os.environ | {"RAYON_NUM_THREADS": "1"},
         )
         run([binary, "train", train, "--target", "target", "--save", model])
-        out.write_bytes(run([binary, "predict", model, new, "--format", "csv"]).stdout)
+        out.write_text(run([binary, "predict", model, new, "--format", "csv"]).stdout)
         rows = pd.read_csv(out)
     expected, low, high = rows[["low", "enclosure_low", "enclosure_high"]].to_numpy().T
     return expected, low, high
