@@ -7,6 +7,8 @@ use crate::{Batch, Error, IntervalMatrix};
 /// Rows in a block: with tens of columns it stays in the first-level cache, with hundreds in the
 /// second.
 const BLOCK_ROWS: usize = 64;
+/// Rows that cost less are few values wide, and go in taller blocks to spread the cost of each call.
+const CHEAP_ROW: usize = 256;
 /// Multiplications worth handing to another thread: some tens of microseconds.
 const TASK_COST: usize = 1 << 17;
 
@@ -41,7 +43,8 @@ impl IntervalMatrix {
     ) -> Result<Self, Error> {
         let nrows = self.nrows();
         let (mut lower, mut upper) = (DMatrix::zeros(nrows, ncols), DMatrix::zeros(nrows, ncols));
-        let task_rows = (TASK_COST / cost.max(1)).max(1).next_multiple_of(BLOCK_ROWS);
+        let block_rows = if cost < CHEAP_ROW { 2 * BLOCK_ROWS } else { BLOCK_ROWS };
+        let task_rows = (TASK_COST / cost.max(1)).max(1).next_multiple_of(block_rows);
         let mut tasks: Vec<Task<'_>> = (0..nrows)
             .step_by(task_rows)
             .map(|start| Task { rows: start..nrows.min(start + task_rows), columns: Vec::new() })
@@ -52,8 +55,8 @@ impl IntervalMatrix {
             tasks.iter_mut().zip(parts).for_each(|(task, part)| task.columns.push(part));
         }
         let run = |(block, state): &mut (Batch, State), task: &mut Task<'_>| {
-            task.rows.clone().step_by(BLOCK_ROWS).try_for_each(|start| {
-                let rows = start..task.rows.end.min(start + BLOCK_ROWS);
+            task.rows.clone().step_by(block_rows).try_for_each(|start| {
+                let rows = start..task.rows.end.min(start + block_rows);
                 block.set_rows(self, rows.clone());
                 transform(block, state)?;
                 Error::check_shape("the transformed block", (rows.len(), ncols), block.shape())?;

@@ -85,9 +85,10 @@ fn sweep<'a, F: Function, S: Simd, const N: usize>(
     for (lower, upper) in (&mut lowers).zip(&mut uppers) {
         let (a, b) = (Lanes::<S, N>::load(simd, lower), Lanes::load(simd, upper));
         let (least, most) = F::enclose((a, b));
-        // An empty interval, the only kind with b < a, stays as it is.
-        b.if_less(a, a, least).store(lower);
-        b.if_less(a, b, most).store(upper);
+        // An empty interval, the only kind with b < a, stays empty. Choosing a and b there
+        // would compile to a masked store, which is slow on AMD's processors.
+        b.if_less(a, a.constant(f64::INFINITY), least).store(lower);
+        b.if_less(a, a.constant(f64::NEG_INFINITY), most).store(upper);
     }
     (lowers.into_remainder(), uppers.into_remainder())
 }
