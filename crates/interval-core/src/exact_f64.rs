@@ -39,6 +39,29 @@ pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D:
     Number::deserialize(deserializer).map(Number::value)
 }
 
+/// The same for a `Vec<f64>`.
+pub mod vec {
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    use super::Number;
+
+    /// Writes `values`.
+    ///
+    /// # Errors
+    /// Those of the format.
+    pub fn serialize<S: Serializer>(values: &[f64], serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(values.iter().copied().map(Number::Exact))
+    }
+
+    /// Reads what [`serialize`] writes, or plain numbers.
+    ///
+    /// # Errors
+    /// Those of the format, and for a string that is no number.
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<f64>, D::Error> {
+        Ok(Vec::deserialize(deserializer)?.into_iter().map(Number::value).collect())
+    }
+}
+
 /// A number, and how far it can be trusted.
 #[derive(Clone, Copy)]
 pub(crate) enum Number {

@@ -35,12 +35,14 @@ pub enum Property {
 
 /// The answer to whether a [`Property`] holds, for the network in exact arithmetic.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Verdict {
     /// It holds at every point of the box, for every choice of interval weights.
     Proved,
     /// It fails at a point of the box, for every choice of interval weights.
     Refuted {
         /// The point.
+        #[cfg_attr(feature = "serde", serde(with = "interval_core::exact_f64::vec"))]
         inputs: Vec<f64>,
         /// The enclosure of the output there, which is wholly beyond the limit.
         output: Interval,
@@ -49,14 +51,17 @@ pub enum Verdict {
     /// within rounding of the limit, or passes it for only some choices of interval weights.
     Unknown {
         /// The property is proved with this as its limit.
+        #[cfg_attr(feature = "serde", serde(with = "interval_core::exact_f64"))]
         bound: f64,
         /// The furthest towards the limit, or past it, that the prediction at a point went.
+        #[cfg_attr(feature = "serde", serde(with = "interval_core::exact_f64"))]
         reached: f64,
     },
 }
 
 /// What [`Network::verify`] found.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Verification {
     /// The answer.

@@ -63,3 +63,13 @@ fn serde_restores_a_network_and_refuses_a_broken_one() {
     assert!(from_str::<inn_model::Scale>(r#"{"centre":0.0,"radius":0.0}"#).is_err());
     assert!(from_str::<inn_model::Tolerance>("-1.0").is_err());
 }
+
+#[cfg(feature = "serde")]
+#[test]
+fn json_with_plain_numbers_is_read() {
+    let weights = r#"{"nrows":2,"ncols":1,"entries":[[0.1,0.1],[-2.0,-2.0]]}"#;
+    let text = format!(
+        r#"{{"layers":[{{"weights":{weights},"activation":"Tanh"}}],"direct_links":false}}"#
+    );
+    assert_eq!(serde_json::from_str::<Network>(&text).unwrap().parameters(), [0.1, -2.0]);
+}

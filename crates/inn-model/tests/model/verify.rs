@@ -104,3 +104,12 @@ fn bad_properties_are_refused() {
     assert_eq!(refused(1, 0.0), "the output's index must be below the number of outputs, but is 1");
     assert_eq!(refused(0, f64::NAN), "the limit must be finite, but is NaN");
 }
+
+#[cfg(feature = "serde")]
+#[test]
+fn a_counterexample_reads_back_to_the_bit() {
+    let inputs = Random::new(8).matrix(1, 200, 1.0, 0.0).iter().map(Interval::lower).collect();
+    let verdict = Verdict::Refuted { inputs, output: Interval::PI };
+    let text = serde_json::to_string(&verdict).unwrap();
+    assert_eq!(serde_json::from_str::<Verdict>(&text).unwrap(), verdict);
+}
