@@ -1,9 +1,10 @@
 //! What the default forecaster's typical jobs cost in time, on disk and in memory.
 
+use std::ops::ControlFlow;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use dpnn::{Forecaster, Panel, Series, Time};
+use dpnn::{Forecaster, Panel, Query, Series, Time};
 use jiff::ToSpan;
 use xtask::inputs::Inputs;
 use xtask::timing::least_seconds;
@@ -46,25 +47,28 @@ pub(super) fn print() -> Result<()> {
     // Memory that earlier cases freed would hide the models' own.
     let probe =
         Command::new(std::env::current_exe()?).args(["bench", "--panel-memory"]).output()?;
-    let memory =
-        if probe.status.success() { String::from_utf8(probe.stdout)? } else { "not known".into() };
+    print!("{}", String::from_utf8_lossy(&probe.stdout));
+    eprint!("{}", String::from_utf8_lossy(&probe.stderr));
+    Ok(())
+}
+
+/// Prints by how much the panel's models make this process grow.
+pub(super) fn print_panel_memory() -> Result<()> {
+    let (panel, before) = (panel()?, resident_kilobytes()?);
+    let grown = || anyhow::Ok((resident_kilobytes()? - before) * 1024.0 / 1e6);
+    let models = fit_and_forecast(&panel)?;
+    println!("| a panel of 1,000 models of 400 rows in memory | {:.0} MB |", grown()?);
+    models.iter().try_for_each(|(_, model)| model.forecast().map(drop))?;
     println!(
-        "| 1,000 models of 400 rows in memory, after a forecast from each | {} |",
-        memory.trim()
+        "| the same once each model is asked alone, and keeps its sums | {:.0} MB |",
+        grown()?
     );
     Ok(())
 }
 
-/// Prints by how much the panel's models make this process grow. It needs Linux.
-pub(super) fn print_panel_memory() -> Result<()> {
-    let (panel, before) = (panel()?, resident_kilobytes()?);
-    let _models = fit_and_forecast(&panel)?;
-    println!("{:.0} MB", (resident_kilobytes()? - before) * 1024.0 / 1e6);
-    Ok(())
-}
-
 fn resident_kilobytes() -> Result<f64> {
-    let status = std::fs::read_to_string("/proc/self/status")?;
+    let status =
+        std::fs::read_to_string("/proc/self/status").context("memory is measured only on Linux")?;
     let value = status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.strip_suffix("kB"));
     Ok(value.context("no resident size")?.trim().parse()?)
 }
@@ -72,7 +76,8 @@ fn resident_kilobytes() -> Result<f64> {
 fn fit_and_forecast(series: &[(String, Series)]) -> Result<Panel> {
     let (panel, failures) = Forecaster::default().fit_many(series, || ());
     ensure!(failures.is_empty(), "{failures:?}");
-    panel.iter().try_for_each(|(_, model)| model.forecast().map(drop))?;
+    let failures = panel.answer(&Query::default(), || ControlFlow::Continue(())).failed;
+    ensure!(failures.is_empty(), "{failures:?}");
     Ok(panel)
 }
 

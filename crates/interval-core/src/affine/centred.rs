@@ -11,7 +11,6 @@
 //! Its *slack* is (1 + γ)Dᵢ + γGᵢ with γ > (2n + 2m + 10)u. Computing the slack loses (n + 5)u of
 //! it, so it still covers Dᵢ, and (m + 5)u(Dᵢ + Gᵢ) of rounding by whoever uses it.
 
-use super::packed::Packed;
 use crate::Interval;
 use crate::simd::sum_error;
 
@@ -32,15 +31,14 @@ pub(crate) struct Centred {
 }
 
 impl Centred {
-    pub(super) fn new(map: &Packed) -> Self {
-        let shape = (map.inputs, map.outputs);
-        let error = sum_error(map.inputs + map.outputs);
-        let weights = (0..shape.0).flat_map(|row| (0..shape.1).map(move |at| map.weight(row, at)));
+    /// `coefficients` are W row by row, and then b.
+    pub(super) fn new(shape: (usize, usize), coefficients: impl Iterator<Item = Interval>) -> Self {
+        let error = sum_error(shape.0 + shape.1);
         let split = |w: Interval| {
             let (mid, rad) = if w.is_point() { (w.lower, 0.0) } else { (w.mid(), w.rad()) };
             (mid, (1.0 + error) * rad + error * mid.abs())
         };
-        let (centres, spreads) = weights.chain(map.offsets.iter().copied()).map(split).unzip();
+        let (centres, spreads) = coefficients.map(split).unzip();
         Self { shape, error, centres, spreads }
     }
 

@@ -10,7 +10,8 @@ use super::rule::{Endpoints, MidpointRadius, Rule};
 use crate::simd::Level;
 use crate::{Batch, Error, Interval, IntervalMatrix};
 
-/// The map x ↦ xW + b on rows of intervals, with W and b laid out for the SIMD kernels.
+/// The map x ↦ xW + b on rows of intervals, with W and b laid out for the SIMD kernels on first
+/// use, so a map that is never applied costs only a copy.
 ///
 /// With n inputs, each bound is within (2n + 12)·2⁻⁵² × (mag b + Σ mag xᵢ · mag wᵢ) of the exact
 /// one, plus 2⁻¹⁰²¹ × (1 + the largest mag wᵢ). A sum that overflows, or that reads an unbounded or
@@ -19,8 +20,10 @@ use crate::{Batch, Error, Interval, IntervalMatrix};
 /// A row's result does not depend on the other rows, on their number, or on the processor.
 #[derive(Clone, Debug)]
 pub struct Affine {
-    packed: Packed,
-    /// The other layouts of W, each made when it is first needed.
+    /// W is its first `inputs` rows; b is the next one, or zero if there is none.
+    coefficients: IntervalMatrix,
+    inputs: usize,
+    packed: OnceLock<Packed>,
     transposed: OnceLock<Box<Packed>>,
     centred: OnceLock<Box<Centred>>,
 }
@@ -47,7 +50,11 @@ impl Affine {
     /// [`Error::Shape`] if `rows` has not as many columns as W has rows.
     #[inline]
     pub fn apply_to(&self, rows: &Batch, result: &mut Batch) -> Result<(), Error> {
-        apply(&self.packed, rows, result)
+        let packed = self.packed.get_or_init(|| {
+            let weights = |column| self.coefficients.column(column).take(self.inputs);
+            Packed::new(self.inputs, weights, self.offsets())
+        });
+        apply(packed, rows, result)
     }
 
     /// Writes xWᵀ for each row x of `rows` to `result`, as the chain rule needs in reverse mode.
@@ -56,23 +63,37 @@ impl Affine {
     /// [`Error::Shape`] if `rows` has not as many columns as W.
     pub fn apply_transposed_to(&self, rows: &Batch, result: &mut Batch) -> Result<(), Error> {
         let transposed = self.transposed.get_or_init(|| {
-            let Packed { inputs, outputs, .. } = self.packed;
-            let weights = |row| (0..outputs).map(move |column| self.packed.weight(row, column));
-            Box::new(Packed::new(outputs, weights, vec![Interval::ZERO; inputs]))
+            let (outputs, weights) = (self.coefficients.ncols(), |row| self.coefficients.row(row));
+            Box::new(Packed::new(
+                outputs,
+                weights,
+                std::iter::repeat_n(Interval::ZERO, self.inputs),
+            ))
         });
         apply(transposed, rows, result)
     }
 
     pub(crate) fn centred(&self) -> &Centred {
-        self.centred.get_or_init(|| Box::new(Centred::new(&self.packed)))
+        self.centred.get_or_init(|| {
+            let weights = (0..self.inputs).flat_map(|row| self.coefficients.row(row));
+            let shape = (self.inputs, self.coefficients.ncols());
+            Box::new(Centred::new(shape, weights.chain(self.offsets())))
+        })
     }
 
-    /// W is the first `inputs` rows; b is the next one, or zero if there is none.
+    fn offsets(&self) -> impl ExactSizeIterator<Item = Interval> {
+        let offset = |column| self.coefficients.get(self.inputs, column).unwrap_or(Interval::ZERO);
+        (0..self.coefficients.ncols()).map(offset)
+    }
+
     fn from_rows(coefficients: &IntervalMatrix, inputs: usize) -> Self {
-        let weights = |column| coefficients.column(column).take(inputs);
-        let offset = |column| coefficients.get(inputs, column).unwrap_or(Interval::ZERO);
-        let packed = Packed::new(inputs, weights, (0..coefficients.ncols()).map(offset).collect());
-        Self { packed, transposed: OnceLock::new(), centred: OnceLock::new() }
+        Self {
+            coefficients: coefficients.clone(),
+            inputs,
+            packed: OnceLock::new(),
+            transposed: OnceLock::new(),
+            centred: OnceLock::new(),
+        }
     }
 }
 

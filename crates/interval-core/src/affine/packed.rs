@@ -22,7 +22,6 @@ pub(super) struct Packed {
     pub(super) starts: [AlignedBuffer; 2],
     /// The level whose registers the panels fit.
     pub(super) level: Level,
-    pub(super) offsets: Vec<Interval>,
 }
 
 impl Packed {
@@ -30,7 +29,7 @@ impl Packed {
     pub(super) fn new<Column: Iterator<Item = Interval>>(
         inputs: usize,
         weights: impl Fn(usize) -> Column + Copy,
-        offsets: Vec<Interval>,
+        offsets: impl ExactSizeIterator<Item = Interval>,
     ) -> Self {
         let outputs = offsets.len();
         let level = Level::for_len(outputs);
@@ -43,28 +42,20 @@ impl Packed {
             panels: Default::default(),
             starts: Default::default(),
             level,
-            offsets: Vec::new(),
         };
         let panel = PANEL_REGISTERS * level.lanes();
         let panelled = inputs * outputs.next_multiple_of(panel);
         map.panels[0].reserve(panelled);
         map.panels[1].reserve(if map.point_weights { 0 } else { panelled });
         map.starts.iter_mut().for_each(|half| half.reserve(outputs));
-        for (column, &offset) in offsets.iter().enumerate() {
+        for (column, offset) in offsets.enumerate() {
             map.set_start(column, offset, weights(column));
             let top = column / panel * panel * inputs + column % panel;
             weights(column)
                 .enumerate()
                 .for_each(|(row, weight)| map.push(top + row * panel, weight));
         }
-        Self { offsets, ..map }
-    }
-
-    /// The entry of W in this row and column.
-    #[inline]
-    pub(super) fn weight(&self, row: usize, column: usize) -> Interval {
-        let [first, second] = self.columns[column * self.inputs + row];
-        Interval::between(first, if self.point_weights { first } else { second })
+        map
     }
 
     /// Appends the next weight, whose place in the panels is `at`.
