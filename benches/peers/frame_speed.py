@@ -22,6 +22,8 @@ from statsforecast.models import AutoETS
 import dpnn
 
 ROWS, HORIZON = 400, 14
+# AutoETS fits each series by itself and takes minutes for 1,000, so it is timed on this many.
+PEER_SERIES = 100
 
 
 def panel(series: int) -> pd.DataFrame:
@@ -37,9 +39,9 @@ def panel(series: int) -> pd.DataFrame:
 
 
 def seconds(work: Callable[[], Any]) -> float:
-    """The fastest of the runs that fit in three seconds, or the only one."""
+    """The fastest of the runs that fit in a second, or the only one."""
     times: list[float] = []
-    while sum(times) < 3:
+    while sum(times) < 1:
         start = time.perf_counter()
         work()
         times.append(time.perf_counter() - start)
@@ -51,26 +53,25 @@ def auto_ets(frame: pd.DataFrame) -> pd.DataFrame:
     return peer.forecast(df=frame, h=HORIZON, level=[90])
 
 
-def binding_share(frame: Any) -> float:
-    """The time outside the forecast itself, over that of the forecast.
+def seconds_outside(frame: Any) -> float:
+    """The time before the forecast itself and after it.
 
     It counts against the binding all that the library does to read the columns, too.
     """
-    model = dpnn.fit(frame, threads=1)
+    model = dpnn.fit(frame)
+    columns, _ = model._panel.forecast({"horizon": HORIZON})
     reading = seconds(lambda: dpnn.fit(frame, threads=1))
-    question = {"horizon": HORIZON, "threads": 1}
-    columns, _ = model._panel.forecast(question)
-    writing = seconds(lambda: model._style.frame(columns))
-    return (reading + writing) / seconds(lambda: model._panel.forecast(question))
+    return reading + seconds(lambda: model._style.frame(columns))
 
 
 def compare(series: int) -> None:
-    frame = panel(series)
-    theirs = seconds(lambda: auto_ets(frame))
+    frame, sample = panel(series), min(series, PEER_SERIES)
+    theirs = seconds(lambda: auto_ets(frame[: sample * ROWS])) * series / sample
     for name, same in [("pandas", frame), ("polars", pl.from_pandas(frame))]:
         ours = seconds(partial(dpnn.forecast, same, horizon=HORIZON, threads=1))
-        share = f"{binding_share(same):.1%}" if series > 1 else ""
-        print(f"| {series} | {name} | {ours:.4f} | {theirs:.4f} | {theirs / ours:.1f}x | {share} |")
+        outside = seconds_outside(same)
+        ratio, share = theirs / ours, outside / (ours - outside)
+        print(f"| {series} | {name} | {ours:.4f} | {theirs:.4f} | {ratio:.1f}x | {share:.1%} |")
 
 
 if __name__ == "__main__":
