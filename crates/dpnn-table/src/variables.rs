@@ -7,7 +7,7 @@ use crate::{
     error::TableError,
     note::{Log, Note},
     table::Table,
-    values::column::{Booleans, NumberReader},
+    values::column::{NumberReader, Purpose},
 };
 
 /// Columns of numbers, with their rows in the file's order.
@@ -101,7 +101,7 @@ impl Table {
         let body = Body::read(self, &self.layout, columns, &mut log)?;
         let reader = NumberReader::new(&body, None);
         let mut read = |&column: &usize| {
-            let (mut values, _) = reader.read(column, Booleans::Count, &mut log)?;
+            let (mut values, _) = reader.read(column, Purpose::Variable, &mut log)?;
             for (row, value) in values.iter_mut().enumerate().filter(|(_, v)| v.is_infinite()) {
                 log.reject(NumberReader::refusal(&body, column, row))?;
                 *value = f64::NAN;

@@ -46,7 +46,7 @@ impl Across {
             Source::Columns(..) => Self::new(layout.names.clone(), None, expected),
             Source::Text(text) => {
                 // Years and dates look like a row, so the header may have been taken for the first.
-                let head = line::head(&text.text, text.separator);
+                let head = line::head(&text.text, text.separator, text.start.1);
                 let is_header = |line: usize| {
                     layout
                         .header_line

@@ -29,7 +29,8 @@ pub(crate) struct Pattern {
     pub(crate) date: Option<usize>,
 }
 
-pub(crate) fn head(text: &str, separator: u8) -> Vec<Line> {
+/// The first records that are not blank, up to the one that follows the line `last`.
+pub(crate) fn head(text: &str, separator: u8, last: usize) -> Vec<Line> {
     let mut records = Records::new(text, separator, 1);
     let (mut lines, mut counted) = (Vec::new(), 0);
     while counted < HEAD_RECORDS && records.offset < HEAD_BYTES && records.advance() {
@@ -45,6 +46,9 @@ pub(crate) fn head(text: &str, separator: u8) -> Vec<Line> {
         }
         let Records { offset, line, ref record, .. } = records;
         lines.push(Line { record: record.clone(), number: line, offset, kinds });
+        if line > last {
+            break;
+        }
     }
     lines
 }

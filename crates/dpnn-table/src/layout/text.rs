@@ -30,7 +30,7 @@ pub(crate) struct Text {
 
 impl Text {
     pub(crate) fn find(text: String, separator: u8) -> Result<(Layout, Self), TableError> {
-        let mut head = line::head(&text, separator);
+        let mut head = line::head(&text, separator, usize::MAX);
         let widest = head.iter().map(|line| line.kinds.len()).max().unwrap_or(0);
         within(widest as u64, MAX_COLUMNS, "columns")?;
         let units = line::apply_units(&mut head, widest);

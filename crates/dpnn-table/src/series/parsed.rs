@@ -19,7 +19,7 @@ use crate::{
         selection::{Last, Selection},
         state::{ReadState, Rows},
     },
-    values::column::{Booleans, NumberReader},
+    values::column::{NumberReader, Purpose},
 };
 
 /// Faults in single cells are not yet errors here, as each spoils only its own series.
@@ -68,9 +68,9 @@ impl<'a> Parsed<'a> {
         let reader = NumberReader::new(body, earlier);
         let mut numbers = Vec::new();
         for (index, column) in columns.numbers().enumerate() {
-            let booleans =
-                if index < columns.ranges.len() { Booleans::AreWords } else { Booleans::Count };
-            let (values, style) = reader.read(column, booleans, log)?;
+            let purpose =
+                if index < columns.ranges.len() { Purpose::Range } else { Purpose::Covariate };
+            let (values, style) = reader.read(column, purpose, log)?;
             state.numbers.insert(body.name(column), style);
             numbers.push(values);
         }
@@ -114,7 +114,7 @@ impl<'a> Parsed<'a> {
             }
             return Ok(());
         };
-        let (mut values, style) = reader.read(column, Booleans::AreWords, &mut log.branch())?;
+        let (mut values, style) = reader.read(column, Purpose::Range, &mut log.branch())?;
         let name = self.body.name(column);
         if is_found {
             // A column that nobody asked for must not stop the reading.

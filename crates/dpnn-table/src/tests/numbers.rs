@@ -120,6 +120,8 @@ fn a_code_looks_like_one_repeats_and_lies_far_away() {
         ("12 -99 80 -99 9999 9999", "[12.0, NaN, 80.0, NaN, NaN, NaN]"),
         ("3 -32768 4 -32768", "[3.0, NaN, 4.0, NaN]"),
         ("-600 -999 600", "[-600.0, NaN, 600.0]"),
+        ("-5000 -3100 -999 2000", "[-5000.0, -3100.0, -999.0, 2000.0]"),
+        ("3 999 999 6 999", "[3.0, 999.0, 999.0, 6.0, 999.0]"),
         ("1.0 99 1.2", "[1.0, 99.0, 1.2]"),
         ("1.0 87 1.2 87", "[1.0, 87.0, 1.2, 87.0]"),
         ("70 99 85 99", "[70.0, 99.0, 85.0, 99.0]"),
@@ -129,6 +131,12 @@ fn a_code_looks_like_one_repeats_and_lies_far_away() {
     ] {
         assert_eq!(values(',', &cells.split(' ').collect::<Vec<_>>()), wanted);
     }
+}
+
+#[test]
+fn a_code_may_fill_most_of_a_series() {
+    let file = every(24, 5, "date,x", |row| Some([3, 99, 99, 6, 99][row].to_string()));
+    check(file, "2024-05-01 3 3; 2024-05-04 6 6");
 }
 
 #[test]

@@ -24,7 +24,9 @@ const OTHER_CODES: [f64; 10] = [
 const FILL: f64 = 1e20;
 
 /// Adds the codes among `values` to those that `style` has from earlier files.
-pub(crate) fn find(values: &[f64], style: &mut NumberStyle) {
+///
+/// One that is not customary is data if it comes more than `most` times.
+pub(crate) fn find(values: &[f64], most: usize, style: &mut NumberStyle) {
     let mut counts = BTreeMap::new();
     for value in values.iter().filter(|&&value| looks_like_code(value)) {
         *counts.entry(value.to_bits()).or_insert(0) += 1;
@@ -48,7 +50,7 @@ pub(crate) fn find(values: &[f64], style: &mut NumberStyle) {
         if style.codes.contains(&code) || is_within_earlier || !is_far(code, &others) {
             continue;
         }
-        let may_be_code = varies && !are_prices;
+        let may_be_code = varies && !are_prices && count <= most;
         if is_customary(code) || may_be_code && (count > 1 || style.suspects.contains(&code)) {
             style.codes.push(code);
         } else if may_be_code && code.abs() < FILL {
@@ -77,12 +79,14 @@ fn is_customary(code: f64) -> bool {
 }
 
 /// Whether `code` lies beyond all `others`, which rise, by over half its size. For -999 and its
-/// kin, which hardly anything measures, it is enough that no value lies within a tenth of it.
+/// kin, which hardly anything measures, it is enough that no value lies within a tenth of it,
+/// unless the values run on past it.
 fn is_far(code: f64, others: &[f64]) -> bool {
     let (below, above) = others.split_at(others.partition_point(|&other| other < code));
     if code <= -999.0 && is_customary(code) {
         let mut neighbours = below.last().into_iter().chain(above.first());
-        neighbours.all(|other| (other - code).abs() > -code / 10.0)
+        (below.len() < 2 || above.is_empty())
+            && neighbours.all(|other| (other - code).abs() > -code / 10.0)
     } else if code < 0.0 {
         others.first().is_some_and(|&least| least > code / 2.0)
     } else {

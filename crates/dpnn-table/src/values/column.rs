@@ -33,11 +33,16 @@ pub(crate) struct NumberReader<'a> {
     shown: OnceLock<Option<Decimal>>,
 }
 
-/// Whether words for yes and no count as 1 and 0.
+/// What a column is read for.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Booleans {
-    Count,
-    AreWords,
+pub(crate) enum Purpose {
+    /// A series' low, high or last reading.
+    Range,
+    /// Words for yes and no count as 1 and 0.
+    Covariate,
+    /// As a covariate. Also, a code that fills most of the column is a value of its own, such as
+    /// 999 days for never.
+    Variable,
 }
 
 impl<'a> NumberReader<'a> {
@@ -52,7 +57,7 @@ impl<'a> NumberReader<'a> {
     pub(crate) fn read(
         &self,
         column: usize,
-        booleans: Booleans,
+        purpose: Purpose,
         log: &mut Log,
     ) -> Result<(Vec<f64>, NumberStyle), TableError> {
         let earlier =
@@ -64,7 +69,7 @@ impl<'a> NumberReader<'a> {
             _ => {
                 let cells = source.cells();
                 let mut values = self.parse(&cells, column, &mut style, log)?;
-                self.read_words(&cells, &mut values, booleans, earlier.is_some(), log);
+                self.read_words(&cells, &mut values, purpose, earlier.is_some(), log);
                 values
             }
         };
@@ -75,7 +80,8 @@ impl<'a> NumberReader<'a> {
             missing.iter().filter_map(parse).collect::<Vec<_>>()
         });
         if given.is_none() {
-            codes::find(&values, &mut style);
+            let most = if purpose == Purpose::Variable { values.len() / 2 } else { values.len() };
+            codes::find(&values, most, &mut style);
         }
         let codes = given.as_ref().unwrap_or(&style.codes);
         for (value, &first) in values.iter_mut().zip(&*self.body.lines) {
@@ -147,15 +153,19 @@ impl<'a> NumberReader<'a> {
         &self,
         cells: &Cells,
         values: &mut [f64],
-        booleans: Booleans,
+        purpose: Purpose,
         had_numbers: bool,
         log: &mut Log,
     ) {
         let mut open = Vec::new();
         for (row, value) in values.iter_mut().enumerate().filter(|(_, value)| value.is_infinite()) {
-            match (cells.get(row), booleans) {
+            match (cells.get(row), purpose) {
                 ("", _) => *value = f64::NAN,
-                (text, Booleans::Count) if let Some(flag) = cell::boolean(text) => *value = flag,
+                (text, Purpose::Covariate | Purpose::Variable)
+                    if let Some(flag) = cell::boolean(text) =>
+                {
+                    *value = flag
+                }
                 _ => open.push(row),
             }
         }
