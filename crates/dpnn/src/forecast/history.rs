@@ -7,6 +7,12 @@ use super::auto;
 use super::incoming::Incoming;
 use crate::{Calendar, Row, Series, SeriesError, Time};
 
+/// From this many rows on, a calendar that they do not keep exactly changes only once in so many.
+const MANY_ROWS: usize = 256;
+const CALENDAR_ROWS: usize = 32;
+/// The newest rows that show whether a calendar is kept exactly.
+const EXACT_ROWS: usize = 8;
+
 /// The newest rows of a series. There is at least one.
 #[derive(Clone, Debug)]
 pub(crate) struct History {
@@ -43,7 +49,7 @@ impl History {
     /// The history of `seen` rows, of which `rows` are the newest, and at least one.
     pub(crate) fn new(mut rows: Series, seen: usize, season: Option<usize>) -> Self {
         rows.keep_newest(kept(seen, season));
-        Self { calendar: Calendar::infer(rows.times()), rows, seen, season }
+        Self { calendar: calendar_of(rows.times(), seen), rows, seen, season }
     }
 
     /// The history of a series that has at least one row.
@@ -129,9 +135,23 @@ impl History {
         self.seen = self.seen.saturating_add(added);
         let (rows, kept) = (self.rows.len(), kept(self.seen, self.season));
         self.rows.keep_newest(kept);
-        let before = std::mem::replace(&mut self.calendar, Calendar::infer(self.rows.times()));
+        let before =
+            std::mem::replace(&mut self.calendar, calendar_of(self.rows.times(), self.seen));
         if rows <= kept && before == self.calendar { Effect::Extended } else { Effect::Rewritten }
     }
+}
+
+/// The calendar of `times`, the newest of so many that were `seen`.
+///
+/// With a wavering clock or irregular rows, nearly every row would move it a little, and each move
+/// costs a new fit. Such rows get the calendar of the last round count of them.
+fn calendar_of(times: &[Time], seen: usize) -> Calendar {
+    let calendar = Calendar::infer(times);
+    let is_on_slot = |&time: &Time| calendar.time_at(calendar.position(time)) == Ok(time);
+    if times.len() < MANY_ROWS || times.iter().rev().take(EXACT_ROWS).all(is_on_slot) {
+        return calendar;
+    }
+    Calendar::infer(&times[..times.len() - seen % CALENDAR_ROWS])
 }
 
 /// How many of the rows that were `seen` are kept.

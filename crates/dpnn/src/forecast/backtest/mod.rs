@@ -5,6 +5,7 @@ mod results;
 mod run;
 mod scores;
 mod trial;
+mod walk;
 
 pub use baseline::Baseline;
 pub use results::{Backtest, Evaluation};

@@ -8,7 +8,7 @@ fn threads_do_not_change_a_bit() {
     let series = with_covariates(400);
     let [one, many] = [1, 5].map(|threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| Forecaster::default().backtest(&series, Some(40)).unwrap().trials)
+        pool.install(|| Forecaster::default().backtest(&series, Some(170)).unwrap().trials)
     });
     assert_eq!(one, many);
 }

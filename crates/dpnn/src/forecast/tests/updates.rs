@@ -44,6 +44,26 @@ fn rows_give_the_bits_of_one_fit_however_they_come() {
 }
 
 #[test]
+fn a_wavering_clock_seldom_moves_the_calendar() {
+    let mut noise = Noise::new(0);
+    let mut time = |day: i64| {
+        let seconds = 86_400 * day + 36_000 + (300.0 * noise.uniform()) as i64;
+        Time::from_unix_millis(1000 * seconds).unwrap()
+    };
+    let series =
+        Series::new((0..400).map(&mut time).collect(), weekly(400).ranges().into()).unwrap();
+    let (mut model, mut moves) = (fit(&series.head(300)), 0);
+    for row in 300..400 {
+        let before = model.calendar().clone();
+        model.push(&series.row(row).unwrap()).unwrap();
+        model.forecast().unwrap();
+        moves += usize::from(*model.calendar() != before);
+    }
+    assert!(moves <= 3, "{moves}");
+    assert_same(&model, &fit(&series));
+}
+
+#[test]
 fn the_papers_methods_keep_their_weights_and_follow_the_rows() {
     let series = weekly(200);
     let mut at_once = paper().fit(&series.head(150)).unwrap();
