@@ -32,7 +32,7 @@ pub(crate) enum Engine {
 }
 
 /// What becomes of running sums that an answer needs and the model does not have.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Sums {
     Keep,
     /// They take many times the memory of the rows, too much for a large panel.

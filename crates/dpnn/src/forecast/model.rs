@@ -25,6 +25,8 @@ pub struct Model {
     pub(super) past: Vec<String>,
     pub(super) known: Vec<String>,
     pub(crate) state: State,
+    /// What [`answer`](Self::answer) does with running sums that it has to compute.
+    pub(super) sums: Sums,
     /// How its table was read.
     pub(crate) reading: Option<Box<ReadState>>,
 }
@@ -71,12 +73,19 @@ impl Model {
     pub(crate) fn current(settings: Forecaster, current: Current) -> Self {
         let rows = current.history.rows();
         let (past, known) = (names(rows.past()), names(rows.known()));
-        Self { settings, past, known, state: State::Current(current.into()), reading: None }
+        Self {
+            settings,
+            past,
+            known,
+            state: State::Current(current.into()),
+            sums: Sums::Keep,
+            reading: None,
+        }
     }
 
     pub(crate) fn frozen(past: Vec<String>, known: Vec<String>, state: Box<dyn Frozen>) -> Self {
         let settings = *state.settings();
-        Self { settings, past, known, state: State::Frozen(state), reading: None }
+        Self { settings, past, known, state: State::Frozen(state), sums: Sums::Keep, reading: None }
     }
 
     /// Forecasts the rows up to the settings' horizon, at their level.
@@ -105,10 +114,6 @@ impl Model {
     /// As [`Query::validate`]; [`ForecastError::UnknownFuture`] if a known covariate lacks a date's
     /// value; [`ForecastError::Format1`]; and an error of the calendar past the year 9999.
     pub fn answer(&self, query: &Query) -> Result<Answer, Error> {
-        self.answer_with(query, Sums::Keep)
-    }
-
-    pub(super) fn answer_with(&self, query: &Query, sums: Sums) -> Result<Answer, Error> {
         query.validate(&self.settings)?;
         match &self.state {
             State::Current(current) => {
@@ -120,7 +125,7 @@ impl Model {
                     &self.settings,
                     query,
                     (&targets, &future.ahead(history, &targets)?),
-                    sums,
+                    self.sums,
                 )
             }
             State::Frozen(frozen) => self.answer_frozen(frozen.as_ref(), query),

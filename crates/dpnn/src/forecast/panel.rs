@@ -19,6 +19,10 @@ use crate::{Error, Series};
 
 /// Models by id, in the order in which they were added. Of two with one id the later stays.
 ///
+/// A model's running sums make a new row and a forecast cheap, but take many times the memory of
+/// its rows. So a panel's model computes them for each forecast, and keeps them only once it has
+/// been given a row by [`Model::push`].
+///
 /// A panel whose only id is the empty one stands for a single series. It is saved as that
 /// [`Model`], and its [reports](crate::report) have no column of ids.
 #[derive(Clone, Debug, Default)]
@@ -60,15 +64,12 @@ impl Panel {
 
     /// Answers `query` for each model, on rayon's threads. `on_done` is called after each, and once
     /// it breaks the rest fail with [`ForecastError::Cancelled`](crate::ForecastError::Cancelled).
-    ///
-    /// A model's running sums take many times the memory of its rows, so this keeps none.
     pub fn answer(
         &self,
         query: &Query,
         on_done: impl Fn() -> ControlFlow<()> + Sync,
     ) -> PerSeries<Answer> {
-        let sums = if self.len() == 1 { Sums::Keep } else { Sums::Drop };
-        PerSeries::run(&self.models, |model| model.answer_with(query, sums), on_done)
+        PerSeries::run(&self.models, |model| model.answer(query), on_done)
     }
 
     /// Updates each model that `series` names, as [`Model::update_with`] does. A new id starts a
@@ -118,7 +119,10 @@ impl Panel {
     }
 
     /// Adds a model, or replaces the one that has this id.
-    pub fn insert(&mut self, id: String, model: Model) {
+    pub fn insert(&mut self, id: String, mut model: Model) {
+        if !id.is_empty() {
+            model.sums = Sums::Drop;
+        }
         match self.get_mut(&id) {
             Some(held) => *held = model,
             None => {

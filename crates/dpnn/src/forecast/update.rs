@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::current::{Current, Engine};
+use super::current::{Current, Engine, Sums};
 use super::error::{ForecastError, Refusal};
 use super::frozen::Frozen;
 use super::future::following;
@@ -98,6 +98,8 @@ impl Model {
     ) -> Result<(), Error> {
         let last = self.last_time();
         check_row(row, last, self.past.len(), self.known.len())?;
+        // Who pushes rows forecasts again and again, even in a panel.
+        self.sums = Sums::Keep;
         match &mut self.state {
             State::Current(current) => {
                 if guard == Guard::On {
