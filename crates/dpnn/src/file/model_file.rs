@@ -17,6 +17,7 @@ const REGRESSION: &str = "a regression";
 
 /// What a model file holds.
 #[derive(Clone, Debug)]
+#[allow(clippy::large_enum_variant, reason = "there is one for a file, and callers match on it")]
 pub enum ModelFile {
     /// The forecaster of one series.
     Forecast(Model),
