@@ -3,5 +3,6 @@
 mod derivatives;
 mod levenberg_marquardt;
 mod own_loss;
+mod running_ridge;
 mod samples;
 mod trainers;

@@ -25,6 +25,12 @@ pub(super) fn apply(random: &mut Random, frame: &Frame, rows: &mut [Row], is_rou
         (0..1 + random.below(2))
             .for_each(|_| rows[random.below(frame.rows)].iter_mut().for_each(|x| *x *= factor));
     }
+    if random.chance(0.015) {
+        // The unit, or the thing that is measured, changes for good.
+        let (factor, start) =
+            (random.size(1.5, 30.0).powf(random.sign(0.5)), random.below(frame.rows));
+        rows[start..].as_flattened_mut().iter_mut().for_each(|value| *value *= factor);
+    }
     let grain = random.maybe(0.15 * rough, 0.05, 1.0) * change;
     for row in rows {
         if grain > 0.0 {

@@ -130,7 +130,8 @@ impl Frame {
         pattern
     }
 
-    fn profile(&self, random: &mut Random) -> Vec<f64> {
+    /// A fixed pattern of the short season.
+    pub(super) fn profile(&self, random: &mut Random) -> Vec<f64> {
         let indices: Vec<_> = match self.cycle {
             1 => vec![0.0],
             7 if random.chance(0.7) => {
@@ -171,10 +172,31 @@ impl Frame {
         effects
     }
 
+    /// A sharp yearly pattern with a variance about 1, as of school terms and sales: plateaus, or a
+    /// rough curve, the same each year.
+    pub(super) fn terms(&self, random: &mut Random) -> Vec<f64> {
+        if !(20.0..400.0).contains(&self.year) || self.spacing == Spacing::Numbered {
+            return vec![0.0; self.rows];
+        }
+        let mut weeks = random.wander(53, 0.7, 8.0);
+        if random.chance(0.6) {
+            weeks.fill(0.0);
+            for _ in 0..2 + random.below(4) {
+                let (start, length, depth) = (
+                    random.below(52),
+                    random.size(1.0, 12.0) as usize,
+                    random.normal() * 0.8 - 1.6,
+                );
+                (start..start + length).for_each(|week| weeks[week % 52] += depth);
+            }
+        }
+        (0..self.rows).map(|row| weeks[(row as f64 / self.year * 52.0) as usize % 52]).collect()
+    }
+
     /// Sudden changes of level, with a size about 1, that stay or fade.
     pub(super) fn shifts(&self, random: &mut Random) -> Vec<f64> {
         let rate = random.size(0.7, 5.0) / self.rows as f64;
-        let kept = if random.chance(0.5) { 1.0 } else { (-1.0 / random.size(2.0, 80.0)).exp() };
+        let kept = if random.chance(0.4) { 1.0 } else { (-1.0 / random.size(2.0, 120.0)).exp() };
         let mut level = 0.0;
         let shift = |_| {
             level = kept * level + if random.chance(rate) { random.normal() - 0.2 } else { 0.0 };

@@ -9,27 +9,37 @@ pub(super) type Kind = fn(&mut Random, &Frame) -> Vec<Row>;
 
 /// Prices: a random walk in logarithms, whose volatility clusters and rises after falls.
 pub(super) fn market(random: &mut Random, frame: &Frame) -> Vec<Row> {
-    let size = (random.size(0.06, 0.9) / frame.year.min(2000.0).sqrt()).min(0.35);
+    let size = (random.size(0.06, 0.9) / frame.year.min(2000.0).sqrt()).min(0.28);
     let mut logarithms = vec![0.0; frame.rows];
     add(&mut logarithms, random.between(0.1, 0.45), &random.wander(frame.rows, 20.0, 300.0));
     add(&mut logarithms, random.between(0.05, 0.35), &random.wander(frame.rows, 2.0, 15.0));
     add(&mut logarithms, random.between(0.1, 0.35), &random.wander(frame.rows, 0.1, 0.3));
-    let drift =
-        size * size / 4.0 + (0.35 + 0.5 * random.normal()) * size / frame.year.min(500.0).sqrt();
+    // A wild market is a young one: it calms down, and its growth slows.
+    let ageing = random.maybe(0.15 + 6.0 * size, 0.6, 1.8) / frame.rows as f64;
+    add(
+        &mut logarithms,
+        -ageing,
+        &(0..frame.rows).map(|row| row as f64 - 0.2 * frame.rows as f64).collect::<Vec<_>>(),
+    );
+    let drift = (0.3 + 0.4 * random.normal()) * size / frame.year.min(500.0).sqrt();
     let momentum = random.maybe(0.35, 0.03, 0.3) * size;
-    let trends = random.wander(frame.rows, 2.0, 60.0);
-    // Commodities and volatility indices return to a level, and jump up rather than down.
-    let pull = random.maybe(0.3, 0.004, 0.12);
+    let trends = random.wander(frame.rows, 1.0, 25.0);
+    // Commodities, volatility indices and the wildest prices return to a trend, and jump up rather than down.
+    let pull = random.maybe(0.25 + 5.0 * size, 0.005 + 0.1 * size, 0.12);
     let leverage = random.maybe(0.6, 0.02, 0.12) * if pull > 0.0 { 1.0 } else { -1.0 };
     let (jumps, overnight) = (random.maybe(0.6, 0.003, 0.04), random.maybe(0.6, 0.2, 0.7));
     let wick = random.between(0.2, 0.8);
 
-    let (mut price, mut excess, step) = (0.0, 0.0, (frame.readings as f64).sqrt().recip());
+    let (mut price, mut trend, mut excess, step) =
+        (0.0, 0.0, 0.0, (frame.readings as f64).sqrt().recip());
     let row = |row: usize| {
         let (before, size) = (price, size * (logarithms[row] + excess).exp());
         let jump =
             if random.chance(jumps) { 3.0 * (random.normal() + 6.0 * leverage) } else { 0.0 };
-        price += drift + momentum * trends[row] - pull * price + size * overnight * random.normal();
+        let drift = drift * (-1.5 * ageing * row as f64).exp();
+        trend += drift;
+        price += drift + momentum * trends[row] - pull * (price - trend)
+            + size * overnight * random.normal();
         let (mut low, mut high, when) = (price, price, random.below(frame.readings));
         for reading in 0..frame.readings {
             price += size * (step * random.normal() + f64::from(reading == when) * jump);
@@ -96,6 +106,7 @@ pub(super) fn demand(random: &mut Random, frame: &Frame) -> Vec<Row> {
     let mut habits = vec![0.0; rows];
     add(&mut habits, habit, &frame.pattern(random));
     add(&mut habits, random.maybe(0.65, 0.6, 2.5) * habit.clamp(1.5, 5.0), &frame.holidays(random));
+    add(&mut habits, random.maybe(0.55, 0.6, 4.0), &frame.terms(random));
     add(&mut centre, 1.0, &habits);
     let mut rows = frame.ranges(&centre, &fine);
     if frame.readings > 1 && random.chance(0.7) {
@@ -150,6 +161,7 @@ pub(super) fn business(random: &mut Random, frame: &Frame) -> Vec<Row> {
     );
     if frame.long.is_some() {
         add(&mut centre, random.maybe(0.7, 0.02, 0.3), &frame.yearly(random, 1.0));
+        add(&mut centre, random.maybe(0.6, 0.02, 0.2), &frame.terms(random));
         add(&mut centre, random.maybe(0.5, 0.05, 0.4), &frame.holidays(random));
     }
     let volatility = if random.chance(0.5) { frame.volatility(random) } else { vec![1.0; rows] };
@@ -208,7 +220,7 @@ pub(super) fn bursts(random: &mut Random, frame: &Frame) -> Vec<Row> {
 pub(super) fn counts(random: &mut Random, frame: &Frame) -> Vec<Row> {
     let rows = frame.rows;
     let mut logarithms = vec![random.size(0.06, 20.0).ln(); rows];
-    add(&mut logarithms, random.maybe(0.7, 0.15, 0.9), &random.wander(rows, 3.0, 150.0));
+    add(&mut logarithms, random.maybe(0.55, 0.15, 0.9), &random.wander(rows, 5.0, 150.0));
     add(&mut logarithms, random.maybe(0.4, 0.1, 0.8), &frame.pattern(random));
     add(&mut logarithms, random.maybe(0.4, 0.1, 0.8), &frame.yearly(random, 2.0));
     add(
@@ -216,7 +228,7 @@ pub(super) fn counts(random: &mut Random, frame: &Frame) -> Vec<Row> {
         random.maybe(0.35, 0.3, 2.0) / rows as f64,
         &frame.bends(random, rows as f64, 5.0 * rows as f64),
     );
-    let (dispersion, lumps) = (random.maybe(0.6, 0.2, 0.9), random.maybe(0.35, 0.3, 8.0));
+    let (dispersion, lumps) = (random.maybe(0.6, 0.2, 0.9), random.maybe(0.5, 0.3, 8.0));
     let is_amount = random.chance(0.2);
     let reading = |reading: usize| {
         let rate =
@@ -241,6 +253,7 @@ pub(super) fn machine(random: &mut Random, frame: &Frame) -> Vec<Row> {
     add(&mut pressure, random.maybe(0.8, 0.3, 1.5), &random.wander(rows, 3.0, 100.0));
     add(&mut pressure, random.maybe(0.4, 0.3, 1.5), &frame.yearly(random, 0.7));
     add(&mut pressure, random.maybe(0.4, 1.0, 4.0), &frame.holidays(random));
+    add(&mut pressure, random.maybe(0.5, 0.5, 2.5), &frame.terms(random));
     add(&mut pressure, random.maybe(0.5, 1.0, 4.0), &frame.shifts(random));
     add(&mut pressure, 1.0, &random.wander(rows, 0.1, 2.0));
     let (steepness, capacity) =
@@ -342,6 +355,67 @@ pub(super) fn dynamics(random: &mut Random, frame: &Frame) -> Vec<Row> {
         reshape(random, &mut rows, [2.0, 2.0, 2.0, 0.5, 0.3, 2.5]);
     }
     rows
+}
+
+/// Epidemics, fashions and bubbles: growth by orders of magnitude, which ends.
+pub(super) fn waves(random: &mut Random, frame: &Frame) -> Vec<Row> {
+    let (rows, length) = (frame.rows, random.size(4.0, 0.12 * frame.rows as f64 + 5.0));
+    let rough = random.wander(rows, 0.5 * length, 1.5 * length);
+    let smooth = random.remember(rough, 0.5 * length);
+    let (mut centre, size) = (vec![0.0; rows], random.size(0.3, 1.5));
+    add(&mut centre, size / moments(&smooth).1, &smooth);
+    let rise = random.size(0.1, 0.6) * rows as f64;
+    add(
+        &mut centre,
+        random.maybe(0.6, 1.0, 8.0),
+        &(0..rows).map(|row| -(-(row as f64) / rise).exp()).collect::<Vec<_>>(),
+    );
+    let scatter = random.size(0.04, 0.3);
+    add(&mut centre, random.maybe(0.4, 0.5, 3.0) * scatter, &frame.pattern(random));
+    let mut fine = vec![0.0; rows * frame.readings];
+    add(&mut fine, scatter, &frame.noise(random, &vec![1.0; rows], 0.3, 6.0));
+    frame.ranges(&centre, &fine).into_iter().map(|row| row.map(f64::exp)).collect()
+}
+
+/// Steady processes: noise, short autoregressions and random walks, with at most a fixed season, a
+/// straight trend, or a change of level or of noise.
+pub(super) fn steady(random: &mut Random, frame: &Frame) -> Vec<Row> {
+    let rows = frame.rows;
+    // Spells of calm and of noise take turns.
+    let (factor, spell, mut is_noisy) =
+        (random.maybe(0.12, 0.7, 2.2).exp(), random.size(30.0, 400.0), false);
+    let size = |_| {
+        is_noisy ^= random.chance(if is_noisy { 3.0 } else { 1.0 } / spell);
+        if is_noisy { factor } else { 1.0 }
+    };
+    let volatility: Vec<_> = (0..rows).map(size).collect();
+    let shocks =
+        random.shocks(rows).iter().zip(&volatility).map(|(shock, size)| shock * size).collect();
+    let mut centre = match random.pick(&[(3.0, 0), (4.5, 1), (2.5, 2)]) {
+        0 => shocks,
+        1 => {
+            let memory = random.size(0.5, 10.0);
+            random.remember(shocks, memory)
+        }
+        _ => walk(shocks),
+    };
+    add(&mut centre, random.maybe(0.3, 0.5, 8.0), &frame.profile(random));
+    add(&mut centre, random.maybe(0.2, 0.02, 0.3) * random.sign(0.55), &walk(vec![1.0; rows]));
+    add(&mut centre, random.maybe(0.07, 3.0, 30.0), &frame.shifts(random));
+    let mut fine = vec![0.0; rows * frame.readings];
+    add(&mut fine, random.size(0.03, 0.8), &frame.shocks(random, &volatility));
+    let mut ranges = frame.ranges(&centre, &fine);
+    let half = f64::from(frame.readings > 1) * random.maybe(0.6, 0.2, 5.0);
+    let (least, (_, spread)) = (centre.iter().copied().fold(0.0, f64::min), moments(&centre));
+    let offset = if random.chance(0.6) {
+        random.size(5.0, 300.0) - least
+    } else {
+        random.between(-0.5, 1.5) * spread - least / 2.0
+    };
+    for (row, size) in ranges.iter_mut().zip(volatility) {
+        *row = [row[0] + offset - half * size, row[1] + offset + half * size, row[2] + offset];
+    }
+    ranges
 }
 
 /// Anything else: parts of every sort, in any proportion.

@@ -34,17 +34,19 @@ const fn recipe(kind: Kind, spacings: [f64; 9], single: f64, is_rough: bool) -> 
 }
 
 /// Each kind, with its share of the series.
-const RECIPES: [(f64, Recipe); 10] = [
+const RECIPES: [(f64, Recipe); 12] = [
+    (18.0, recipe(kinds::steady, [0.6, 0.2, 3.5, 0.3, 0.6, 1.2, 0.4, 0.5, 3.0], 0.25, false)),
+    (3.0, recipe(kinds::waves, [0.2, 0.0, 1.5, 0.2, 2.0, 3.0, 0.7, 0.5, 0.3], 0.3, false)),
     (5.0, recipe(kinds::machine, [3.0, 0.7, 4.0, 0.3, 0.8, 0.3, 0.0, 0.0, 1.0], 0.2, true)),
     (12.0, recipe(kinds::market, [0.5, 0.2, 2.0, 4.0, 1.2, 2.0, 0.4, 0.2, 0.7], 0.2, false)),
-    (15.0, recipe(kinds::weather, [0.8, 0.6, 7.0, 0.0, 1.0, 1.0, 0.3, 0.0, 0.0], 0.12, false)),
-    (17.0, recipe(kinds::demand, [1.8, 0.7, 5.0, 0.4, 1.8, 0.8, 0.3, 0.0, 0.4], 0.25, true)),
-    (20.0, recipe(kinds::business, [0.0, 0.0, 0.3, 0.1, 0.6, 3.0, 3.0, 3.5, 0.3], 0.8, false)),
+    (17.0, recipe(kinds::weather, [0.8, 0.6, 7.0, 0.0, 1.0, 1.0, 0.3, 0.0, 0.0], 0.12, false)),
+    (19.0, recipe(kinds::demand, [1.8, 0.7, 5.0, 0.4, 2.6, 0.8, 0.3, 0.0, 0.4], 0.25, true)),
+    (18.0, recipe(kinds::business, [0.0, 0.0, 0.3, 0.1, 0.6, 3.0, 3.0, 3.5, 0.3], 0.8, false)),
     (7.0, recipe(kinds::bursts, [1.2, 0.4, 3.0, 0.0, 1.2, 2.5, 0.6, 0.2, 0.4], 0.2, false)),
-    (5.0, recipe(kinds::counts, [0.7, 0.2, 2.0, 0.3, 1.5, 3.0, 0.3, 0.2, 0.5], 0.65, false)),
-    (4.0, recipe(kinds::smooth, [0.3, 0.0, 2.0, 0.1, 0.5, 1.0, 0.7, 1.5, 2.5], 0.3, false)),
+    (6.0, recipe(kinds::counts, [0.7, 0.2, 2.0, 0.3, 1.5, 3.0, 0.3, 0.2, 0.5], 0.65, false)),
+    (5.0, recipe(kinds::smooth, [0.3, 0.0, 2.0, 0.1, 0.5, 1.0, 0.7, 1.5, 2.5], 0.3, false)),
     (3.0, recipe(kinds::dynamics, [0.3, 0.0, 1.0, 0.0, 0.4, 1.0, 0.3, 2.0, 3.0], 0.3, false)),
-    (14.0, recipe(kinds::mixture, [1.3, 0.4, 3.5, 0.4, 1.0, 1.2, 0.6, 0.8, 2.0], 0.25, true)),
+    (10.0, recipe(kinds::mixture, [1.3, 0.4, 3.5, 0.4, 1.0, 1.2, 0.6, 0.8, 2.0], 0.25, true)),
 ];
 
 /// One series. Some have gaps, last readings or covariates.
@@ -52,7 +54,11 @@ pub(crate) fn series(random: &mut Random) -> Result<Series> {
     let recipe = random.pick(&RECIPES);
     let spacing =
         random.pick(&std::array::from_fn::<_, 9, _>(|i| (recipe.spacings[i], SPACINGS[i])));
-    let frame = Frame::new(random, spacing, recipe.single);
+    let mut frame = Frame::new(random, spacing, recipe.single);
+    // Short series are cheap, and hard to forecast far ahead.
+    if random.chance(0.25) {
+        frame.rows = frame.rows.min(random.size(30.0, 250.0) as usize);
+    }
     let mut rows = (recipe.kind)(random, &frame);
 
     let known = if random.chance(0.08) { 1 + random.below(2) } else { 0 };

@@ -1,7 +1,7 @@
 //! The candidates: cheap guesses at a bound's outer 5% quantile.
 
 use super::experts::{Context, place};
-use super::record::{CANDIDATES, Record};
+use super::record::{AROUND_BASE, CANDIDATES, Record};
 
 /// A candidate lies some spreads outwards of its centre, and its record says how many.
 #[derive(Clone, Copy, Debug, Default)]
@@ -30,7 +30,7 @@ pub(super) fn candidates(
     let measured = |size: f64| trust * size + (1.0 - trust) * scale;
     let around =
         |expert: usize| (Centre::Expert(expert), measured(record.expert_errors[1][expert]));
-    let value = |value: f64| (Centre::Value(value), 0.0);
+    let value = |value: f64| (Centre::Value(value + c.holiday), 0.0);
 
     let [fast, medium, slow] = bound.spread.volatility;
     let unrest = ((fast + medium + 0.01 * scale) / (medium + slow + 0.01 * scale)).sqrt();
@@ -45,22 +45,20 @@ pub(super) fn candidates(
         level * (bound.outward * ratio).exp_m1().abs() / 2.0
     });
 
-    let guesses = [
-        (Centre::Base, scale),
-        (Centre::Base, measured(record.errors[2])),
-        (Centre::Base, measured(record.errors[0].midpoint(record.errors[1]))),
-        (Centre::Base, measured(record.outward_errors[0] + record.outward_errors[1])),
-        (Centre::Base, scale * unrest),
-        (Centre::Base, measured(record.errors[2]) * season),
-        (Centre::Base, multiplicative),
+    let spreads: [f64; AROUND_BASE] = [
+        scale,
+        measured(record.errors[2]),
+        measured(record.errors[0].midpoint(record.errors[1])),
+        measured(record.outward_errors[0] + record.outward_errors[1]),
+        scale * unrest,
+        measured(record.errors[2]) * season,
+        measured(record.errors[1].midpoint(record.errors[2])) * bound.spread.relative_scatter(slot),
+        multiplicative,
+    ];
+    let others: [(Centre, f64); CANDIDATES - AROUND_BASE] = [
         around(const { place("last value") }),
         around(const { place("seasonal median") }),
         around(const { place("slow regression") }),
-        around(const { place("harmonics") }),
-        (
-            Centre::Expert(const { place("autoregression") }),
-            measured(record.expert_errors[0][const { place("autoregression") }]),
-        ),
         (
             Centre::Expert(const { place("harmonics") }),
             bound.long.as_ref().map_or(scale, |long| long.scatter[0] * season),
@@ -70,12 +68,14 @@ pub(super) fn candidates(
         value(hundred),
         value(all),
         value(bound.spread.phase(slot).map_or(thirty, |phase| phase.hull)),
-        climate.map_or((Centre::Value(hundred), scale / 4.0), |climate| {
+        climate.map_or((Centre::Value(hundred + c.holiday), scale / 4.0), |climate| {
             value(bound.outward * climate.extreme)
         }),
     ];
     std::array::from_fn(|index| {
-        let (centre, spread) = guesses[index];
+        let (centre, spread) = spreads
+            .get(index)
+            .map_or_else(|| others[index - AROUND_BASE], |&spread| (Centre::Base, spread));
         Candidate { centre, margin: record.multiplier(index) * spread }
     })
 }

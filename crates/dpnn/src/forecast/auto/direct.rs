@@ -1,9 +1,10 @@
 //! The ridge experts: regressions of one bound, a fixed number of steps ahead, on the summaries.
 
+use inn_train_bp::RunningRidge;
+
 use super::experts::{Context, seasonal_median};
 use super::history::{Bound, PAST_LAGS, Smoother};
 use super::layout::Layout;
-use super::ridge::RunningRidge;
 
 /// One regression, on the values or on their logarithms.
 #[derive(Clone, Debug)]
@@ -31,15 +32,19 @@ impl Direct {
         let mut group =
             |present: bool, more: &[f64]| priors.extend(more.iter().filter(|_| present));
         group(!in_logarithms && !layout.knots.is_empty(), &[0.1, 0.1]);
-        group(true, &[1.0, 0.5, 1.0, 1.5, 0.5, 0.4, 0.5, 0.7, 0.7, 1.0, 1.5, 2.0, 1.5, 1.0]);
+        group(
+            true,
+            &[1.0, 0.5, 1.0, 1.5, 0.5, 0.4, 0.5, 0.7, 0.7, 1.0, 1.5, 2.0, 1.5, 1.0, 1.0, 1.0],
+        );
         group(layout.has_last, &[0.1]);
         group(layout.cycle > 1, &[1.0, 1.0, 1.0, 1.5, 0.7]);
         group(layout.long.is_some(), &[1.0, 0.7, 0.7, 1.0, 1.0, 1.0, 1.0]);
-        group(true, &[1.0; PAST_LAGS].repeat(layout.past));
+        let commensurate = priors.len();
+        priors.resize(commensurate + PAST_LAGS * layout.past, 1.0);
         // Forecasts of far steps overlap, so each sample tells less.
-        let strength = 8.0 * (step as f64).powf(0.6);
+        let strength = 12.0 * (step as f64).sqrt();
         let priors = priors.iter().map(|prior: &f64| prior * strength).collect();
-        Self { ridge: RunningRidge::new(priors, 4), in_logarithms }
+        Self { ridge: RunningRidge::new(priors, 6).with_commensurate(commensurate), in_logarithms }
     }
 
     /// The forecast, without the known covariates' effects. Its inputs go into `sample`.
@@ -77,6 +82,10 @@ impl Direct {
             other.levels[3] - other.means[0],
             own.drift[1],
             slope * (c.bound.spread.medians[0] - c.bound.plain.levels[3]),
+            slope * (c.bound.spread.robust_level - c.bound.plain.levels[0]),
+            slope
+                * (history.usual_width
+                    - c.bound.outward * (c.bound.plain.adjusted[0] - c.other.plain.adjusted[0])),
             // A spike fades faster than an ordinary change.
             spike - spike.clamp(-1.5 * scale, 1.5 * scale),
         ]);
@@ -99,10 +108,10 @@ impl Direct {
                 climates.map_or(0.0, |(then, now)| then.average - now.average),
                 harmonic - long.harmonic(now),
                 long.residuals[0],
-                by_date,
-                by_weekday,
+                by_date - c.holiday,
+                by_weekday - c.holiday,
                 c.changes[1],
-                long.detail(now),
+                long.detail(now) - long.holiday(now),
             ];
             inputs.extend(terms.map(|term| slope * term));
         }

@@ -1,6 +1,8 @@
-//! The experts: cheap causal forecasts of one bound.
+//! The experts: cheap causal forecasts of one bound, to each of which a holiday's effect is added.
 //!
 //! To add one, write its function, name it in [`EXPERTS`], and run `cargo xtask pretrain`.
+
+use std::ops::{Deref, DerefMut};
 
 use super::history::{Bound, History, Smoother};
 use super::layout::Slot;
@@ -21,6 +23,7 @@ pub(super) struct Context<'a> {
     pub(super) target: &'a Target,
     /// The target's seasonal index.
     pub(super) index: f64,
+    pub(super) holiday: f64,
     /// The steps that a trend is followed for: no more than about twice the rows that showed it.
     reach: f64,
     /// The level of phases like the target's.
@@ -43,13 +46,8 @@ const fn expert(name: &'static str, prior: f64, forecast: fn(&Context<'_>) -> f6
 }
 
 pub(super) const EXPERTS: &[Expert] = &[
-    expert("last value", 1.0, |c| c.bound.plain.adjusted[0] + c.index),
-    expert("fast level", 1.1, |c| c.bound.plain.levels[0] + c.index),
-    expert("level and recent index", 0.5, |c| {
-        c.bound.plain.levels[1] + c.bound.plain.recent_index(c.target.slot.phase)
-    }),
+    expert("last value", 1.1, |c| c.bound.plain.adjusted[0] + c.index),
     expert("like phases", 0.8, |c| c.like_level + c.index),
-    expert("slow level", 0.3, |c| c.bound.plain.levels[3] + c.index),
     expert("mean", 0.1, |c| c.bound.plain.means[0] + c.index),
     expert("short median", 0.3, |c| c.bound.spread.short_median + c.index),
     expert("median", 0.1, |c| c.bound.spread.medians[0]),
@@ -58,11 +56,10 @@ pub(super) const EXPERTS: &[Expert] = &[
     expert("seasonal naive with drift", 0.3, seasonal_drift),
     expert("seasonal median", 0.3, seasonal_median),
     expert("damped trend", 0.5, damped_trend),
-    expert("drift", 0.8, |c| drift(c, &c.bound.plain)),
+    expert("drift", 0.8, drift),
     expert("multiplicative level", 0.8, |c| {
         in_logarithms(c, |c, smoother| smoother.levels[0] + smoother.index(c.target.slot.phase))
     }),
-    expert("multiplicative drift", 0.3, |c| in_logarithms(c, drift)),
     expert("growth", 0.1, |c| in_logarithms(c, trend)),
     expert("last reading", 1.0, |c| c.history.reading + c.bound.gaps[0] + c.index),
     expert("last reading and width", 0.5, reading_and_width),
@@ -71,8 +68,7 @@ pub(super) const EXPERTS: &[Expert] = &[
     expert("earlier years", 0.1, |c| earlier_years(c, 2)),
     expert("last year's change", 0.1, |c| c.bound.plain.levels[0] + c.index + c.changes[0]),
     expert("usual change", 0.2, |c| c.bound.plain.levels[0] + c.index + c.changes[1]),
-    expert("harmonics and anomaly", 0.2, |c| harmonics(c, Some(0))),
-    expert("harmonics", 0.1, |c| harmonics(c, None)),
+    expert("harmonics", 0.1, harmonics),
     expert("autoregression", 0.3, |c| c.bound.origin + c.bound.linear.forecast(c.target.step)),
     expert("polynomial", 0.1, |c| c.bound.origin + c.bound.polynomial.forecast(c.target.step)),
     expert("fast regression", 0.5, |c| c.bound.regressions[0].forecast(c.target.slot.phase)),
@@ -82,6 +78,30 @@ pub(super) const EXPERTS: &[Expert] = &[
 ];
 
 pub(super) const COUNT: usize = EXPERTS.len();
+
+/// A number for each expert.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct PerExpert([f64; COUNT]);
+
+impl Default for PerExpert {
+    fn default() -> Self {
+        Self([0.0; COUNT])
+    }
+}
+
+impl Deref for PerExpert {
+    type Target = [f64; COUNT];
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+impl DerefMut for PerExpert {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.0
+    }
+}
 
 /// The place of the expert called `name`. A constant that names none does not compile.
 pub(super) const fn place(name: &str) -> usize {
@@ -99,8 +119,21 @@ impl<'a> Context<'a> {
         let reach = step / (1.0 + (step / (2 * history.rows) as f64).powi(4)).sqrt().sqrt();
         let index = bound.plain.index(target.slot.phase);
         let like_level = bound.plain.level_of_like_phases(target.slot.phase);
-        let changes = bound.long.as_ref().map_or([0.0; 2], |long| long.changes(target.step));
-        Self { history, bound, other, target, index, reach, like_level, changes, ridges: [0.0; 2] }
+        let holiday = bound.holiday(&target.slot);
+        let changes = bound.long.as_ref().and_then(|long| long.changes(target.step));
+        let changes = changes.map_or([0.0; 2], |changes| changes.map(|change| change - holiday));
+        Self {
+            history,
+            bound,
+            other,
+            target,
+            index,
+            holiday,
+            reach,
+            like_level,
+            changes,
+            ridges: [0.0; 2],
+        }
     }
 }
 
@@ -120,9 +153,10 @@ fn damped_trend(c: &Context<'_>) -> f64 {
 }
 
 /// A fast level, which lags a trend by half a step, and the long-run change per step.
-fn drift(c: &Context<'_>, smoother: &Smoother) -> f64 {
+fn drift(c: &Context<'_>) -> f64 {
+    let smoother = &c.bound.plain;
     let level = smoother.adjusted[0].midpoint(smoother.levels[0]);
-    level + smoother.drift[1] * (c.reach + 0.5) + smoother.index(c.target.slot.phase)
+    level + smoother.drift[1] * (c.reach + 0.5) + c.index
 }
 
 fn trend(c: &Context<'_>, smoother: &Smoother) -> f64 {
@@ -152,21 +186,13 @@ fn earlier_years(c: &Context<'_>, memory: usize) -> f64 {
     let seasonal = c.bound.long.as_ref().and_then(|long| {
         long.climate(&c.history.now)?;
         let average = c.bound.origin + long.climate(slot)?.average;
-        Some(average + long.detail(slot) + long.anomalies[memory])
+        Some(average + long.detail(slot) - c.holiday + long.anomalies[memory])
     });
     seasonal.unwrap_or([plain.lines[0].level, plain.levels[2], plain.means[1]][memory]) + c.index
 }
 
-/// The long season's harmonics, plus the recent residual with the given `memory`.
-fn harmonics(c: &Context<'_>, memory: Option<usize>) -> f64 {
-    let plain = &c.bound.plain;
-    c.index
-        + match (&c.bound.long, memory) {
-            (Some(long), _) => {
-                let residual = memory.map_or(0.0, |memory| long.residuals[memory]);
-                c.bound.origin + long.harmonic(&c.target.slot) + residual
-            }
-            (None, Some(_)) => plain.lines[2].level + plain.drift[1] * c.reach / 2.0,
-            (None, None) => c.bound.spread.medians[1],
-        }
+/// The long season's harmonics, or else the median of the last 100 rows.
+fn harmonics(c: &Context<'_>) -> f64 {
+    let harmonic = c.bound.long.as_ref().map(|long| c.bound.origin + long.harmonic(&c.target.slot));
+    harmonic.unwrap_or(c.bound.spread.medians[1]) + c.index
 }

@@ -5,7 +5,7 @@
 //! quantiles lie at cumulative sums of positive steps, so they are nested by construction.
 
 use super::experts;
-use super::record::CANDIDATES;
+use super::record::{AROUND_BASE, CANDIDATES};
 
 /// The normal scores of the quantiles on each side of the median, which leave out 25%, 10%, 5%, 2%,
 /// 0.5% and 0.1%.
@@ -30,7 +30,7 @@ const OFFSET: f64 = 0.2;
 /// The margin bends smoothly to 0 over about this many scales.
 const SOFTNESS: f64 = 0.1;
 /// The largest logarithm of a stretch or a step.
-const LARGEST: f64 = 6.0;
+const LARGEST: f64 = 4.0;
 
 /// What the network weighs: each choice's distance from the base in scales, and the logit that its
 /// record earns it. The candidates' distances are outward.
@@ -69,21 +69,25 @@ pub(super) struct Head {
 
 struct Mixture<const N: usize> {
     mean: f64,
+    weights: [f64; N],
     /// The mean's derivative by each output.
     slopes: [f64; N],
 }
 
 impl<const N: usize> Mixture<N> {
-    fn new(outputs: &[f64], choices: &[[f32; 2]; N]) -> Self {
+    /// `shift` gives what to add to each choice's distance.
+    fn new(outputs: &[f64], choices: &[[f32; 2]; N], shift: impl Fn(usize) -> f64) -> Self {
         let logits: [f32; N] = std::array::from_fn(|k| (LOGIT * outputs[k]) as f32 + choices[k][1]);
         let largest = logits.into_iter().fold(f32::MIN, f32::max);
         let weights = logits.map(|logit| f64::from((logit - largest).max(-60.0).exp()));
         let unit = 1.0 / weights.iter().sum::<f64>();
-        let distance = |k: usize| f64::from(choices[k][0]);
-        let mean = unit * (0..N).map(|k| weights[k] * distance(k)).sum::<f64>();
+        let weights = weights.map(|weight| unit * weight);
+        let distance = |k: usize| f64::from(choices[k][0]) + shift(k);
+        let mean = (0..N).map(|k| weights[k] * distance(k)).sum::<f64>();
         Self {
             mean,
-            slopes: std::array::from_fn(|k| LOGIT * unit * weights[k] * (distance(k) - mean)),
+            weights,
+            slopes: std::array::from_fn(|k| LOGIT * weights[k] * (distance(k) - mean)),
         }
     }
 }
@@ -91,12 +95,14 @@ impl<const N: usize> Mixture<N> {
 impl Head {
     pub(super) fn new(outputs: &[f64], choices: &Choices) -> Self {
         let outward = f64::from(choices.outward);
-        let experts = Mixture::new(outputs, &choices.experts);
-        let candidates = Mixture::new(&outputs[experts::COUNT..], &choices.candidates);
+        let experts = Mixture::new(outputs, &choices.experts, |_| 0.0);
+
         let free = &outputs[OUTPUTS - FREE..];
         let factors: [_; FREE] = std::array::from_fn(|i| factor(free[i]));
 
         let median = outward * (experts.mean + OFFSET * free[0]);
+        let shift = |candidate: usize| if candidate < AROUND_BASE { median } else { 0.0 };
+        let candidates = Mixture::new(&outputs[experts::COUNT..], &choices.candidates, shift);
         let apart = candidates.mean - median;
         let root = apart.hypot(SOFTNESS);
         let margin = factors[1].0 * apart.midpoint(root);
@@ -107,7 +113,11 @@ impl Head {
         let [outer, inner] = steps.map(cumulative);
         let quantiles = Quantiles {
             median,
-            outer: outer.map(|sum| median + margin * sum / outer[ANCHOR]),
+            outer: outer.map(|sum| {
+                median
+                    + margin * sum.min(outer[ANCHOR]) / outer[ANCHOR]
+                    + tail_unit(margin) * (sum - outer[ANCHOR]).max(0.0)
+            }),
             inner: inner.map(|sum| median - sum),
         };
         Self {
@@ -126,10 +136,14 @@ impl Head {
     #[cfg(any(test, feature = "pretrain"))]
     pub(super) fn backward(&self, slopes: &Quantiles, gradient: &mut [f64]) {
         let sums = cumulative(self.steps[0]);
-        let by_margin = (0..SIDE).map(|i| slopes.outer[i] * sums[i]).sum::<f64>() / sums[ANCHOR];
+        let within = (0..ANCHOR).map(|i| slopes.outer[i] * sums[i]).sum::<f64>() / sums[ANCHOR];
+        let beyond = (ANCHOR..SIDE)
+            .map(|i| slopes.outer[i] * (1.0 + (sums[i] - sums[ANCHOR]) / SCORES[ANCHOR]));
+        let by_margin = within + beyond.sum::<f64>();
         let by_candidates = by_margin * self.margin_slope;
         let by_median = slopes.median + slopes.outer.iter().chain(&slopes.inner).sum::<f64>();
-        let by_experts = self.outward * (by_median - by_candidates);
+        let fixed: f64 = self.candidates.weights[AROUND_BASE..].iter().sum();
+        let by_experts = self.outward * (by_median - fixed * by_candidates);
 
         let (experts, rest) = gradient.split_at_mut(experts::COUNT);
         let (candidates, free) = rest.split_at_mut(CANDIDATES);
@@ -138,9 +152,15 @@ impl Head {
         free[0] = OFFSET * by_experts;
         free[1] = by_margin * self.margin;
         for i in 0..SIDE {
-            // A step moves the quantiles beyond it. Up to the anchor it also changes their unit.
-            let beyond = slopes.outer[i..].iter().sum::<f64>() - f64::from(i <= ANCHOR) * by_margin;
-            free[2 + i] = self.steps[0][i] * self.margin / sums[ANCHOR] * beyond;
+            // A step moves the quantiles beyond it. Those up to the anchor only share out the margin.
+            free[2 + i] = self.steps[0][i]
+                * match i {
+                    ..=ANCHOR => {
+                        self.margin / sums[ANCHOR]
+                            * (slopes.outer[i..ANCHOR].iter().sum::<f64>() - within)
+                    }
+                    _ => tail_unit(self.margin) * slopes.outer[i..].iter().sum::<f64>(),
+                };
             free[2 + SIDE + i] = -self.steps[1][i] * slopes.inner[i..].iter().sum::<f64>();
         }
         free.iter_mut().zip(self.bends).skip(1).for_each(|(slope, bend)| *slope *= bend);
@@ -152,6 +172,12 @@ impl Head {
 fn factor(output: f64) -> (f64, f64) {
     let shrink = 1.0 / (1.0 + (output / LARGEST).powi(2)).sqrt();
     ((output * shrink).exp(), shrink.powi(3))
+}
+
+/// The unit of the steps beyond the 5% quantile. It stays positive where the margin is 0, as it is
+/// for values that are nearly always 0.
+fn tail_unit(margin: f64) -> f64 {
+    (margin + 0.3) / SCORES[ANCHOR]
 }
 
 fn cumulative(steps: [f64; SIDE]) -> [f64; SIDE] {

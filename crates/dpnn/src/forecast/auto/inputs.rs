@@ -9,8 +9,8 @@ use super::running::least;
 use super::track::{Outlook, Track};
 
 /// The number of inputs.
-pub(super) const INPUTS: usize = 4 * experts::COUNT + 3 * CANDIDATES + FACTS;
-const FACTS: usize = 105;
+pub(super) const INPUTS: usize = 5 * experts::COUNT + 3 * CANDIDATES + FACTS;
+const FACTS: usize = 109;
 /// The farthest that a choice may lie from the base, in scales.
 const FARTHEST: f64 = 60.0;
 
@@ -92,7 +92,8 @@ impl Writer {
         let expert_regrets = regrets(&record.expert_losses, 0.003);
         let candidate_regrets = regrets(&record.candidate_losses[1], 0.002);
         self.plain(experts.map(squashed));
-        self.plain(expert_regrets.map(|regret| regret - 0.7));
+        let recent_regrets = regrets(&record.expert_errors[1], 0.003 * scale);
+        self.plain(expert_regrets.into_iter().chain(recent_regrets).map(|regret| regret - 0.7));
         self.plain(
             record.expert_errors[0].map(|error| log_ratio(error, record.errors[1], 0.01 * scale)),
         );
@@ -103,11 +104,16 @@ impl Writer {
 
         let trust = record.trust(track.step).sqrt();
         let choice = |distance: f64, regret: f64| [distance as f32, (-3.0 * trust * regret) as f32];
-        Choices {
+        let mut choices = Choices {
             outward: forecasts.outward as f32,
-            experts: std::array::from_fn(|k| choice(experts[k], expert_regrets[k])),
+            experts: std::array::from_fn(|k| {
+                choice(experts[k], 0.7 * expert_regrets[k] + 0.6 * recent_regrets[k])
+            }),
             candidates: std::array::from_fn(|j| choice(candidates[j], candidate_regrets[j])),
-        }
+        };
+        choices.experts[const { experts::place("autoregression") }][1] +=
+            10.0 * outlook.advantage.ln() as f32;
+        choices
     }
 
     /// The errors of the base.
@@ -116,11 +122,13 @@ impl Writer {
         let known = record.count > 0;
 
         self.magnitudes(known, record.errors);
-        self.magnitudes(known, [record.square.sqrt(), least(&record.expert_errors[0])]);
+        self.magnitudes(known, [record.square.sqrt(), least(&record.expert_errors[0][..])]);
         self.magnitudes(known, record.outward_errors.map(|error| 2.0 * error));
         self.magnitudes(first.count > 0, first.errors);
         self.distances(record.bias);
         self.distances([first.bias[0], outlook.moved, outlook.moved.abs()]);
+        self.distances([outlook.holiday, outlook.holiday.abs()]);
+        self.plain([outlook.advantage.ln()]);
         self.plain(record.last_errors.map(squashed));
         self.plain(first.last_errors.map(|error| squashed(outward * error)));
         self.plain(record.exceedances.map(|share| 10.0 * share));
@@ -135,6 +143,7 @@ impl Writer {
         let (bound, spread, adjusted) = (c.bound, &c.bound.spread, &c.bound.plain.adjusted);
         self.distances((1..=5).map(|lag| adjusted[lag] - adjusted[0]));
         self.magnitudes(true, spread.volatility);
+        self.magnitudes(bound.linear.error > 0.0, [bound.linear.error]);
         self.magnitudes(true, [(adjusted[0] - adjusted[1]).abs() + 0.1 * self.scale]);
         for (lag, change) in LAGS.into_iter().zip(spread.variogram) {
             let ratio = log_ratio(change, spread.volatility[2], 0.01 * self.scale);
@@ -164,9 +173,7 @@ impl Writer {
     /// How the target's place in the seasons differs from the newest row's.
     fn seasons(&mut self, layout: &Layout, c: &Context<'_>) {
         let (bound, now, target) = (c.bound, &c.history.now, &c.target.slot);
-        let scatter = bound.spread.phase(target).filter(|_| layout.cycle > 1);
-        self.plain([scatter
-            .map_or(0.0, |phase| log_ratio(phase.scatter, 0.6, 0.1 + 1.0 / phase.count as f64))]);
+        self.plain([2.0 * bound.spread.relative_scatter(target).ln()]);
         self.plain([if layout.cycle > 1 { bound.plain.strength } else { 0.0 }]);
         self.distances([c.index, c.index - bound.plain.index(now.phase)]);
         let long = bound.long.as_ref();

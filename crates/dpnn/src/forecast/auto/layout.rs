@@ -225,7 +225,8 @@ fn periods(
     let offered = (given.map(|cycle| cycle as f64).into_iter())
         .chain(year.filter(|_| found.yearly))
         .chain(cycles(found.cycles.clone()))
-        .chain(cycles(calendar.cycles()))
+        // A cycle that the kept rows cannot show twice would only take memory.
+        .chain(cycles(calendar.cycles()).filter(|&slots| 2.0 * slots <= KEPT as f64))
         .chain(year)
         .map(|slots| year.filter(|year| (slots - year).abs() <= 0.03 * year).unwrap_or(slots));
     let mut chosen = Vec::new();

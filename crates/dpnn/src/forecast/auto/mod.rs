@@ -26,7 +26,7 @@ mod normal;
 #[cfg(feature = "pretrain")]
 pub mod pretrain;
 mod record;
-mod ridge;
+
 mod running;
 mod state;
 #[cfg(test)]

@@ -21,8 +21,11 @@ static SHIPPED: LazyLock<PointNetwork> = LazyLock::new(|| {
 
 /// The network with random weights.
 pub(super) fn untrained(seed: u64) -> Result<Network, inn_model::Error> {
-    let shape =
-        Architecture { hidden: vec![64; 3], activation: Activation::Relu, direct_links: false };
+    let shape = Architecture {
+        hidden: vec![96, 64, 64],
+        activation: Activation::Relu,
+        direct_links: false,
+    };
     shape.he(INPUTS, OUTPUTS, seed)
 }
 

@@ -18,7 +18,7 @@ use crate::{Calendar, Series};
 
 /// The steps that are drawn for each series, beside step 1, and the most origins.
 const STEPS_DRAWN: usize = 2;
-const ORIGINS: usize = 44;
+const ORIGINS: usize = 50;
 /// The share of each quantile's tail, as in the head's scores.
 const TAILS: [f64; SIDE] = [0.25, 0.1, 0.05, 0.02, 0.005, 0.001];
 /// The weights of the quantiles' losses. A far quantile's loss is small, and an inner one matters
@@ -67,15 +67,18 @@ pub fn examples(series: &Series, random: &mut impl Rng) -> Vec<Example> {
                 continue;
             }
             let actual = Observation::new(&state.layout, series, row);
-            let cases =
-                state.cases(tracked.partition_point(|&other| other < track), step, &actual.terms);
-            let mean_scale = cases[0].scale.midpoint(cases[1].scale);
+            let place = tracked.partition_point(|&other| other < track);
+            let cases = state.cases(place, step, &actual.terms);
+            // A score adds up the losses of both bounds and of all times, so large scales matter more.
+            let scale = cases[0].scale.midpoint(cases[1].scale);
+            let [low, high] = state.tracks[place].each_ref().map(|track| track.record.errors[2]);
+            let unrest =
+                if low + high > 0.0 { (scale / low.midpoint(high)).clamp(0.8, 2.5) } else { 1.0 };
             for (case, actual) in cases.into_iter().zip(actual.bounds) {
                 let is_cut_off = actual == 0.0 && state.layout.offsets.is_some();
                 let distance =
                     (actual - case.base) / case.scale - f64::from(is_cut_off) * UNDERSHOOT;
-                // Scores add the losses of both bounds, so the wider one matters more.
-                let weight = 0.3 + 0.7 * case.scale / mean_scale;
+                let weight = unrest * (0.3 + 0.7 * case.scale / scale);
                 let actual = f64::from(case.choices.outward) * distance.clamp(-100.0, 100.0);
                 examples.push(Example { case, actual, weight });
             }
@@ -86,10 +89,10 @@ pub fn examples(series: &Series, random: &mut impl Rng) -> Vec<Example> {
 
 /// A step ahead, near as often as far, and a tracked step beside it.
 fn draw_step(rows: usize, random: &mut impl Rng) -> (usize, usize) {
-    let longest = (0.6 * rows as f64).clamp(3.0, 400.0);
-    let step = match random.random_bool(0.45) {
+    let longest = (0.45 * rows as f64).clamp(3.0, 400.0);
+    let step = match random.random_bool(0.42) {
         true => random.random_range(2..=5),
-        false => (3.0 * (longest / 3.0).powf(random.random::<f64>().powf(1.2))).round() as usize,
+        false => (3.0 * (longest / 3.0).powf(random.random())).round() as usize,
     };
     let places: Vec<_> = neighbours(step).collect();
     (step, STEPS[places[random.random_range(0..places.len())].0])
@@ -103,7 +106,7 @@ fn draw_origins(rows: usize, random: &mut impl Rng) -> Vec<usize> {
         (true, share) => (first + share * (last - first)) as usize,
         (false, share) => (first * (last / first).powf(share)) as usize,
     };
-    let mut origins: Vec<_> = (0..(rows / 4).clamp(4, ORIGINS)).map(draw).collect();
+    let mut origins: Vec<_> = (0..(rows / 3).clamp(4, ORIGINS)).map(draw).collect();
     origins.sort_unstable();
     origins.dedup();
     origins

@@ -1,10 +1,12 @@
 //! The track record of one bound at one step: how the experts, the candidates and the base did.
 
-use super::experts;
+use super::experts::PerExpert;
 use super::running::{follow, larger, shift_in, smaller};
 
 /// The number of candidates.
-pub(super) const CANDIDATES: usize = 19;
+pub(super) const CANDIDATES: usize = 18;
+/// The first this many lie around the base, and move with the median that the network makes of it.
+pub(super) const AROUND_BASE: usize = 8;
 /// The share of rows that should pass a candidate.
 const TAIL: f64 = 0.05;
 /// The 5% quantile of errors is about this many times their mean absolute value.
@@ -19,7 +21,7 @@ const NORMAL_SHARES: [f64; 7] = [0.977, 0.831, 0.625, 0.375, 0.169, 0.04, 0.001]
 pub(super) struct Forecasts {
     /// −1 for the low, and 1 for the high.
     pub(super) outward: f64,
-    pub(super) experts: [f64; experts::COUNT],
+    pub(super) experts: PerExpert,
     /// Guesses at the outer 5% quantile.
     pub(super) candidates: [f64; CANDIDATES],
     /// The experts' mean, weighted by their records.
@@ -34,9 +36,9 @@ pub(super) struct Record {
     /// The number of forecasts that have fallen due.
     pub(super) count: usize,
     /// Each expert's mean absolute error, with a short memory and a longer one.
-    pub(super) expert_errors: [[f64; experts::COUNT]; 2],
+    pub(super) expert_errors: [PerExpert; 2],
     /// Each expert's mean absolute error in units of the scale then, with a long memory.
-    pub(super) expert_losses: [f64; experts::COUNT],
+    pub(super) expert_losses: PerExpert,
     /// Each candidate's mean quantile loss in units of the scale then.
     pub(super) candidate_losses: [[f64; CANDIDATES]; 2],
     /// The share by which each candidate's margin is wider than at first. Misses steer it.
@@ -62,7 +64,7 @@ impl Record {
     pub(super) fn score(&mut self, forecasts: &Forecasts, actual: f64, step: usize) {
         self.count += 1;
         // Early forecasts rest on fewer rows, so they fade faster than in a plain mean.
-        let start = 1.5 / (self.count as f64 + 0.5);
+        let start = 2.0 / (self.count as f64 + 1.0);
         let gain = |least: f64| least.max(start);
         let Forecasts { outward, base, scale, .. } = *forecasts;
         let error = actual - base;
@@ -72,8 +74,8 @@ impl Record {
         for (expert, forecast) in forecasts.experts.iter().enumerate() {
             let error = (actual - forecast).abs();
             follow(&mut self.expert_errors[0][expert], error, gain(0.08));
-            follow(&mut self.expert_errors[1][expert], error, gain(0.015));
-            follow(&mut self.expert_losses[expert], smaller(error * unit, 30.0), gain(0.005));
+            follow(&mut self.expert_errors[1][expert], error, gain(0.02));
+            follow(&mut self.expert_losses[expert], smaller(error * unit, 30.0), gain(0.007));
         }
         let unit = 1.0 / (scale + 0.15 * error.abs());
         let (count, step) = (self.count as f64, step as f64);

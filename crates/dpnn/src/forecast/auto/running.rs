@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 
+use nalgebra::DVectorView;
+
 /// The gain of an exponentially weighted mean at its `count`-th value. Until it has fallen to
 /// `least`, the mean is the plain one, so no starting value lingers.
 pub(super) fn gain(least: f64, count: usize) -> f64 {
@@ -37,6 +39,12 @@ pub(super) fn smaller(one: f64, other: f64) -> f64 {
 
 pub(super) fn least(values: &[f64]) -> f64 {
     values.iter().copied().fold(f64::INFINITY, smaller)
+}
+
+/// The dot product, as far as both reach.
+pub(super) fn dot(left: &[f64], right: &[f64]) -> f64 {
+    let length = left.len().min(right.len());
+    DVectorView::from_slice(left, length).dot(&DVectorView::from_slice(right, length))
 }
 
 /// Puts `value` first, and drops the last.

@@ -72,10 +72,6 @@ impl State {
         let slots = now + 1 + self.upcoming.len() as i64..=now + reach as i64;
         self.upcoming.extend(slots.map(|number| self.layout.slot(number)));
 
-        let logarithms = [0, 1].map(|side| {
-            let logarithms = self.history.bounds[side].logarithms.as_ref();
-            logarithms.map_or(0.0, |logarithms| logarithms.of(row.bounds[side]))
-        });
         for (place, pending) in self.pending.iter_mut().enumerate() {
             let step = self.tracks[place][0].step;
             let mut spent = None;
@@ -83,7 +79,11 @@ impl State {
             while let Some((slot, mut outlooks)) = pending.pop_front_if(|(slot, _)| *slot <= now) {
                 for (side, outlook) in outlooks.iter_mut().enumerate().filter(|_| slot == now) {
                     outlook.settle(&row.terms);
-                    self.tracks[place][side].score(outlook, row.bounds[side], logarithms[side]);
+                    self.tracks[place][side].score(
+                        outlook,
+                        row.bounds[side],
+                        &self.history.bounds[side],
+                    );
                 }
                 spent = Some(outlooks);
             }

@@ -3,11 +3,10 @@
 use super::candidates::{Candidate, Centre, candidates};
 use super::direct::{Direct, Sample};
 use super::experts::{self, Context, EXPERTS, place};
-use super::history::{Bound, Effect};
+use super::history::{Bound, Effect, LAGS};
 use super::layout::Layout;
 use super::record::{CANDIDATES, Forecasts, Record};
-use super::ridge::dot;
-use super::running::{larger, least, smaller};
+use super::running::{dot, larger, least, smaller};
 
 /// How far from the best expert, in scales, another can pull the base.
 const PULL: f64 = 4.0;
@@ -32,6 +31,9 @@ pub(super) struct Outlook {
     pub(super) forecasts: Forecasts,
     /// How far the known covariates moved the base.
     pub(super) moved: f64,
+    /// See [`advantage`].
+    pub(super) advantage: f64,
+    pub(super) holiday: f64,
     candidates: [Candidate; CANDIDATES],
     effects: [Effect; 2],
     /// The weights in the base of the experts that read them.
@@ -69,15 +71,18 @@ impl Track {
         let (bound, forecasts) = (c.bound, &mut into.forecasts);
         into.least = if bound.logarithms.is_some() { 0.0 } else { f64::NEG_INFINITY };
         for (forecast, expert) in forecasts.experts.iter_mut().zip(EXPERTS) {
-            *forecast = larger((expert.forecast)(c), into.least);
+            *forecast = larger((expert.forecast)(c) + c.holiday, into.least);
         }
 
         let mut scale = self.scale(c);
-        let weights = self.weights(first, scale);
+        into.advantage = advantage(c, scale);
+        scale /= into.advantage;
+        into.holiday = c.holiday;
+        let weights = self.weights(first, scale, into.advantage);
         let heaviest = weights.iter().copied().fold(0.0, larger);
         let best =
             forecasts.experts[weights.iter().position(|&weight| weight == heaviest).unwrap_or(0)];
-        let mut pulls = forecasts.experts;
+        let mut pulls = *forecasts.experts;
         pulls
             .iter_mut()
             .for_each(|pull| *pull = smaller(larger(*pull - best, -PULL * scale), PULL * scale));
@@ -95,12 +100,20 @@ impl Track {
         }
     }
 
-    /// The running size of the base's errors. Until there are some, the volatility stands in.
+    /// The running size of the base's errors. Until there are some, the changes stand in.
     fn scale(&self, c: &Context<'_>) -> f64 {
         let (record, step) = (&self.record, c.target.step as f64);
         let volatility =
             |bound: &Bound| bound.spread.volatility[1].midpoint(bound.spread.volatility[2]);
-        let guess = volatility(c.bound) * step.sqrt().midpoint(step.sqrt().sqrt());
+        // The mean change over the longest lag that the rows show well, carried on to the step.
+        let lags = LAGS.into_iter().zip(c.bound.spread.variogram);
+        let shown =
+            lags.take_while(|&(lag, _)| lag <= c.target.step && 4 * lag <= c.history.rows).last();
+        let growth = |ratio: f64| ratio.sqrt().midpoint(ratio.sqrt().sqrt());
+        let guess = volatility(c.bound) * growth(step);
+        let guess = shown.map_or(guess, |(lag, change)| {
+            smaller(guess, 0.9 * change * growth(step / lag as f64))
+        });
         let trust = record.count as f64 / (record.count as f64 + 2.0 + 0.5 * self.step as f64);
         let size =
             trust * (0.65 * record.errors[1] + 0.35 * record.errors[2]) + (1.0 - trust) * guess;
@@ -108,37 +121,62 @@ impl Track {
     }
 
     /// The experts' weights in the base, which fall steeply with their losses.
-    fn weights(&self, first: &Record, scale: f64) -> [f64; experts::COUNT] {
+    fn weights(&self, first: &Record, scale: f64, advantage: f64) -> [f64; experts::COUNT] {
         let (record, trust) = (&self.record, self.record.trust(self.step));
         let losses = [
-            (&record.expert_losses, 1e-3, 0.87 * trust),
+            (&record.expert_losses, 1e-3, 1.1 * trust),
             (&record.expert_errors[0], 1e-3 * scale, 0.13 * trust),
             (&first.expert_losses, 1e-3, 0.3 * (1.0 - trust) * first.trust(1)),
         ];
         // 1, plus the shares by which an expert's losses exceed the least.
         let mut weights = [1.0; experts::COUNT];
         for (losses, floor, share) in losses {
-            let least = least(losses);
+            let least = least(&losses[..]);
             let unit = share / (least + floor);
-            weights.iter_mut().zip(losses).for_each(|(sum, loss)| *sum += unit * (loss - least));
+            weights
+                .iter_mut()
+                .zip(losses.iter())
+                .for_each(|(sum, loss)| *sum += unit * (loss - least));
         }
         for (weight, expert) in weights.iter_mut().zip(EXPERTS) {
             *weight =
                 (expert.prior + trust * (1.0 - expert.prior)) / smaller(*weight, 1e3).powi(16);
         }
+        weights[const { place("autoregression") }] *= advantage.powi(16);
         let unit = 1.0 / dot(&weights, &[1.0; experts::COUNT]);
         weights.iter_mut().for_each(|weight| *weight *= unit);
         weights
     }
 
-    /// Scores a settled outlook against the `actual` value, which has this `logarithm`.
-    pub(super) fn score(&mut self, outlook: &Outlook, actual: f64, logarithm: f64) {
+    /// Scores a settled outlook against the `actual` value of `bound`.
+    pub(super) fn score(&mut self, outlook: &Outlook, actual: f64, bound: &Bound) {
         self.record.score(&outlook.forecasts, actual, self.step);
+        let actual = actual - outlook.holiday;
         self.plain.learn(&outlook.samples[0], actual);
-        if let Some(multiplicative) = &mut self.multiplicative {
-            multiplicative.learn(&outlook.samples[1], logarithm);
+        if let Some((multiplicative, logarithms)) =
+            self.multiplicative.as_mut().zip(bound.logarithms.as_ref())
+        {
+            multiplicative.learn(&outlook.samples[1], logarithms.of(actual));
         }
     }
+}
+
+/// How many times smaller than `scale` the autoregression's errors are sure to be, if they are.
+///
+/// On a nearly noiseless series it becomes exact within a few rows, while the records of far steps
+/// still hold its first errors. Its errors at step 1 show that sooner.
+fn advantage(c: &Context<'_>, scale: f64) -> f64 {
+    let ([fast, medium, _], error) = (c.bound.spread.volatility, c.bound.linear.error);
+    let root = (c.target.step as f64).sqrt();
+    // A calm spell shrinks the changes as it does the errors, so only their ratio proves anything.
+    let unexplained = smaller(error / (fast + f64::MIN_POSITIVE), 1e3);
+    let most = 1.5
+        * root
+        * root.sqrt()
+        * larger(fast, medium)
+        * unexplained
+        * (1.0 + (3.0 * unexplained).powi(4));
+    if error > 0.0 { smaller(larger(scale / most, 1.0), 30.0) } else { 1.0 }
 }
 
 impl Outlook {

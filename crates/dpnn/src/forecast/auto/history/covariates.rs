@@ -4,9 +4,10 @@
 //! alike, the bound's surprise is regressed on the terms' surprises, and the forecast for any
 //! weights β is smoothed(bound) + β·(terms − smoothed(terms)).
 
+use inn_train_bp::RunningRidge;
+
 use super::super::layout::Layout;
-use super::super::ridge::{RunningRidge, dot};
-use super::super::running::gain;
+use super::super::running::{dot, gain};
 
 /// Each covariate, followed by how far it lies above each of its knots. A weighted sum of these
 /// bends at the knots, and goes straight on beyond the values seen.

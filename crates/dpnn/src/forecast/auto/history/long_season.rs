@@ -2,10 +2,17 @@
 
 use std::collections::VecDeque;
 
+use inn_train_bp::RunningRidge;
+
 use super::super::layout::{DATES, HARMONICS, LongPeriod, Slot};
-use super::super::ridge::RunningRidge;
 use super::super::running::{follow, follow_each, median};
 
+use super::holidays::Holidays;
+
+/// How strongly each harmonic is drawn towards 0, in long seasons' worth of rows.
+const HARMONIC_PRIORS: [f64; HARMONICS] = [0.02, 0.7, 2.0];
+/// The most rows on each side of the moving average's centre.
+const RADIUS: usize = 15;
 /// The earlier years that are kept slot by slot.
 const YEARS: usize = 3;
 
@@ -23,13 +30,14 @@ pub(crate) struct LongSeason {
     climate: Vec<Option<Climate>>,
     /// What was unusual by date, as for Christmas, and by week and weekday, as for Thanksgiving.
     details: [Vec<f64>; 2],
+    holidays: Holidays,
     harmonics: RunningRidge,
     rows: usize,
     compared: usize,
     /// How far the last rows lay above the earlier years' average, fastest mean first.
     pub(crate) anomalies: [f64; 3],
     /// How far they lay above the harmonics.
-    pub(crate) residuals: [f64; 2],
+    pub(crate) residuals: [f64; 1],
     /// Their mean absolute distance from the harmonics.
     pub(crate) scatter: [f64; 1],
 }
@@ -56,23 +64,22 @@ struct Entry {
 impl LongSeason {
     pub(super) fn new(period: LongPeriod) -> Self {
         let dates = if period.is_year { DATES } else { period.phases() };
-        // Higher harmonics are expected to be smaller.
-        let priors =
-            (2..2 + 2 * HARMONICS).map(|wave| 0.015 * period.slots * ((wave / 2) as f64).powi(4));
+        let priors = HARMONIC_PRIORS.into_iter().flat_map(|prior| [prior * period.slots; 2]);
         Self {
             period,
-            radius: (period.phases() / 24).clamp(1, 15),
+            radius: (period.phases() / 24).clamp(1, RADIUS),
             recent: VecDeque::new(),
             years: VecDeque::new(),
             first_slot: None,
             last_centre: None,
             climate: vec![None; period.phases()],
             details: [vec![0.0; dates], vec![0.0; period.aligned]],
+            holidays: Holidays::new([dates, period.aligned]),
             harmonics: RunningRidge::new([0.0].into_iter().chain(priors).collect(), 32),
             rows: 0,
             compared: 0,
             anomalies: [0.0; 3],
-            residuals: [0.0; 2],
+            residuals: [0.0],
             scatter: [0.0],
         }
     }
@@ -86,9 +93,15 @@ impl LongSeason {
             let anomaly = adjusted - climate.average - self.detail(slot);
             follow_each(&mut self.anomalies, anomaly, [0.5, 0.08, 0.005], self.compared);
         }
-        self.harmonics.add(&with_constant(slot), adjusted, 1.0);
-        let residual = adjusted - self.harmonic(slot);
-        follow_each(&mut self.residuals, residual, [0.15, 0.02], self.rows);
+        // The weight leans the fit towards the median.
+        let (residual, scatter) = (adjusted - self.harmonic(slot), self.scatter[0]);
+        let weight = if scatter > 0.0 && self.compared > 0 {
+            1.5 * scatter / (0.5 * scatter + residual.abs())
+        } else {
+            1.0
+        };
+        self.harmonics.add(&with_constant(slot), adjusted, weight);
+        follow_each(&mut self.residuals, residual, [0.15], self.rows);
         follow_each(&mut self.scatter, residual.abs(), [0.01], self.rows);
 
         let kept = YEARS * self.period.aligned + 1;
@@ -127,19 +140,26 @@ impl LongSeason {
             follow(&mut climate.extreme, around.extreme, gain);
         }
         let (unusual, gain) = (centre.adjusted - around.average, (1.0 / (years + 1.5)).max(0.25));
-        for (details, phase) in self.details.iter_mut().zip(centre.phases) {
+        // A spike would make its neighbours stand out from an average, but not from a median.
+        let (mut values, count) = ([0.0; 2 * RADIUS + 1], self.recent.len());
+        values.iter_mut().zip(&self.recent).for_each(|(value, entry)| *value = entry.adjusted);
+        let outstanding =
+            centre.adjusted - *values[..count].select_nth_unstable_by(count / 2, f64::total_cmp).1;
+        self.holidays.score(centre.phases, outstanding);
+        for (way, (details, phase)) in self.details.iter_mut().zip(centre.phases).enumerate() {
             // A weekly row stands for seven dates.
             let (length, reach) =
                 (details.len(), (details.len() as f64 / self.period.slots / 2.0) as usize);
             for phase in length + phase - reach..=length + phase + reach {
                 follow(&mut details[phase % length], unusual, gain);
+                self.holidays.learn(way, phase % length, outstanding);
             }
         }
     }
 
     /// How far the value `step` slots on lay above the level of this time: last year, and as the
     /// median of the last years, which one odd year cannot move.
-    pub(crate) fn changes(&self, step: usize) -> [f64; 2] {
+    pub(crate) fn changes(&self, step: usize) -> Option<[f64; 2]> {
         let (mut changes, mut count) = ([0.0; YEARS], 0);
         for back in (1..=YEARS).map(|year| year * self.period.aligned).filter(|&back| back >= step)
         {
@@ -150,7 +170,7 @@ impl LongSeason {
                 count += 1;
             }
         }
-        [changes[0], median(changes, count)]
+        (count > 0).then(|| [changes[0], median(changes, count)])
     }
 
     pub(crate) fn climate(&self, slot: &Slot) -> Option<Climate> {
@@ -160,6 +180,10 @@ impl LongSeason {
     /// What was unusual on this date, and on this weekday of this week.
     pub(crate) fn details(&self, slot: &Slot) -> [f64; 2] {
         [self.details[0][slot.date], self.details[1][slot.aligned_phase]]
+    }
+
+    pub(crate) fn holiday(&self, slot: &Slot) -> f64 {
+        self.holidays.effect([slot.date, slot.aligned_phase])
     }
 
     pub(crate) fn detail(&self, slot: &Slot) -> f64 {

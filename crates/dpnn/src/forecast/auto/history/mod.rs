@@ -1,15 +1,17 @@
 //! The running summaries of a series that do not depend on the step ahead. The experts read them.
 //!
-//! All values are in the layout's unit.
+//! All values are in the layout's unit. The effect of a holiday is taken out of a value first, and
+//! only the long season sees it whole.
 
 mod autoregression;
 mod covariates;
+mod holidays;
 mod long_season;
 mod smoother;
 mod spread;
 
 use super::layout::{Layout, Slot};
-use super::running::{follow_each, shift_in};
+use super::running::{follow_each, median, shift_in};
 use crate::Series;
 use autoregression::{Autoregression, Form};
 use covariates::DynamicRegression;
@@ -46,6 +48,8 @@ pub(super) struct History {
     pub(super) bounds: [Bound; 2],
     /// The newest range's width, and means of it, fastest first.
     pub(super) widths: [f64; 4],
+    /// The median width of the last ranges, less their seasonal indices.
+    pub(super) usual_width: f64,
     /// The last reading, less the seasonal index of the range's middle.
     pub(super) reading: f64,
     /// How far the last reading lay above the middle of its range, and the mean of that.
@@ -108,6 +112,7 @@ impl History {
             now: Slot::default(),
             bounds: [0, 1].map(|side| Bound::new(layout, side, horizon)),
             widths: [0.0; 4],
+            usual_width: 0.0,
             reading: 0.0,
             leads: [0.0; 2],
             past: vec![Default::default(); layout.past],
@@ -127,8 +132,10 @@ impl History {
         follow_each(&mut self.widths, high - low, [1.0, 0.25, 0.06, 0.01], self.rows);
         let lead = row.reading - low.midpoint(high);
         follow_each(&mut self.leads, lead, [1.0, 0.01], self.rows);
-        let [low, high] = self.bounds.each_ref().map(|bound| bound.plain.adjusted[0]);
-        self.reading = low.midpoint(high) + lead;
+        let [lows, highs] = self.bounds.each_ref().map(|bound| &bound.plain.adjusted);
+        self.usual_width =
+            median::<7>(std::array::from_fn(|row| highs[row] - lows[row]), self.rows);
+        self.reading = lows[0].midpoint(highs[0]) + lead;
         for ((mean, lags), &value) in self.past.iter_mut().zip(&row.past) {
             follow_each(std::array::from_mut(mean), value, [0.01], self.rows);
             shift_in(lags, value - *mean);
@@ -191,9 +198,16 @@ impl Bound {
         }
     }
 
+    /// The effect of a holiday that is foreseen for `slot`.
+    pub(super) fn holiday(&self, slot: &Slot) -> f64 {
+        self.long.as_ref().map_or(0.0, |long| long.holiday(slot))
+    }
+
     fn push(&mut self, value: f64, row: &Observation, rows: usize, follows: bool) {
         let slot = &row.slot;
         self.last = value;
+        let holiday = self.holiday(slot);
+        let (whole, value) = (value, value - holiday);
         self.plain.push(value, slot);
         if let Some(logarithms) = &mut self.logarithms {
             logarithms.smoother.push(logarithms.of(value), slot);
@@ -203,8 +217,9 @@ impl Bound {
         self.spread.push(value, slot, &self.plain, self.outward);
         if let Some(long) = &mut self.long {
             long.push(
-                [self.plain.adjusted[0], self.plain.levels[0]].map(|value| value - self.origin),
-                self.outward * value,
+                [self.plain.adjusted[0] + holiday, self.plain.levels[0]]
+                    .map(|value| value - self.origin),
+                self.outward * whole,
                 slot,
             );
         }

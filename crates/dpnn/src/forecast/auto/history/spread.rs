@@ -16,6 +16,8 @@ pub(crate) struct Spread {
     pub(crate) windows: Windows,
     /// The median of the last 7 adjusted values.
     pub(crate) short_median: f64,
+    /// A level that ignores a lone spike: a mean of the last running medians of three.
+    pub(crate) robust_level: f64,
     /// The medians of the windows.
     pub(crate) medians: [f64; 3],
     /// The outermost of the last 10 and 30 values, and the windows' outer 4% quantiles.
@@ -26,6 +28,8 @@ pub(crate) struct Spread {
     pub(crate) variogram: [f64; LAGS.len()],
     /// The correlation of a change with the last two before it, made robust by clipping.
     pub(crate) correlations: [f64; 2],
+    /// The mean of all phases' scatter.
+    scatter: f64,
     /// The share of rows that repeat the one before, and that are 0, each fast and slow.
     pub(crate) repeats: [f64; 2],
     pub(crate) zeros: [f64; 2],
@@ -38,7 +42,7 @@ pub(crate) struct PhaseSpread {
     pub(crate) median: f64,
     pub(crate) hull: f64,
     /// The mean distance from the level, in units of the volatility then.
-    pub(crate) scatter: f64,
+    scatter: f64,
 }
 
 impl Spread {
@@ -48,11 +52,13 @@ impl Spread {
             phases: vec![Default::default(); cycle],
             windows: Windows::default(),
             short_median: 0.0,
+            robust_level: 0.0,
             medians: [0.0; 3],
             hulls: [0.0; 4],
             volatility: [0.0; 3],
             variogram: [0.0; LAGS.len()],
             correlations: [0.0; 2],
+            scatter: 0.0,
             repeats: [0.0; 2],
             zeros: [0.0; 2],
         }
@@ -70,6 +76,9 @@ impl Spread {
         self.hulls = [outward * ten, outward * thirty, hundred, all];
         self.medians = self.windows.quantiles(0.5);
         self.short_median = median::<7>(std::array::from_fn(|row| adjusted[row]), self.rows);
+
+        let triple = |row: usize| median([adjusted[row], adjusted[row + 1], adjusted[row + 2]], 3);
+        self.robust_level = 0.6 * triple(0) + 0.25 * triple(1) + 0.15 * triple(2);
 
         let change = |row: usize| adjusted[row] - adjusted[row + 1];
         follow_each(&mut self.volatility, change(0).abs(), [0.3, 0.06, 0.01], self.rows - 1);
@@ -96,7 +105,15 @@ impl Spread {
         phase.median = median::<5>(std::array::from_fn(|cycle| values[cycle]), phase.count);
         phase.hull = outward * values.iter().take(phase.count).fold(f64::NEG_INFINITY, outermost);
         let scatter = ((adjusted[0] - smoother.levels[1]).abs() / unit).min(5.0);
-        follow(&mut phase.scatter, scatter, gain(0.08, phase.count));
+        follow(&mut phase.scatter, scatter, gain(0.06, phase.count));
+        follow(&mut self.scatter, scatter, gain(0.06 / self.phases.len() as f64, self.rows));
+    }
+
+    /// How many times the usual scatter the phase of `slot` has, drawn towards 1 while it has few values.
+    pub(crate) fn relative_scatter(&self, slot: &Slot) -> f64 {
+        let phase = self.phases[slot.phase].1;
+        let trust = phase.count as f64 / (phase.count + 4) as f64;
+        1.0 + trust * ((phase.scatter + 0.01) / (self.scatter + 0.01) - 1.0)
     }
 
     /// The last four values in the phase of `slot`. The newest value stands in for any that it lacks.
