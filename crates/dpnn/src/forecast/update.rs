@@ -209,7 +209,17 @@ fn check(history: &History, series: &Series, changes: &Changes) -> Result<(), Re
     }
     check_values(changes.shared, &differing, held.ranges())?;
     let added: Vec<_> = changes.added.iter().map(|&index| series.times()[index]).collect();
-    if added.is_empty() { Ok(()) } else { Spacing::of_rows(held.times()).check(&added, last) }
+    if added.is_empty() {
+        return Ok(());
+    }
+    let spacing = Spacing::of_rows(held.times());
+    // Where absent rows mean 0, a wrong date brings the rows up to it, and leaves no gap.
+    let newer = series.times().partition_point(|&time| time <= last);
+    let zeros = series.ranges()[newer..].iter().take_while(|range| range.mag() == 0.0).count();
+    if zeros > held.len() {
+        spacing.check(&[series.times()[(newer + zeros).min(series.len() - 1)]], last)?;
+    }
+    spacing.check(&added, last)
 }
 
 fn notes(history: &History, series: &Series, changes: &Changes) -> Vec<Note> {

@@ -139,6 +139,7 @@ fn another_series_is_refused_unless_the_guard_is_off() {
             "the model's rows are daily, but the new ones are weekly",
         ),
         (at(&["2091-01-01"]), "2091-01-01 is so far from the nearest row, 2018-12-31, that"),
+        (daily(365..5000, |day| range(0.0, f64::from(day == 4999))), "2031-09-09 is so far"),
         (at(&["2020-01-01"]), "2020-01-01 is so far"),
         (at(&["2019-01-01", "2029-01-02"]), "2029-01-02 is so far"),
         (at(&["1919-01-01"]), "1919-01-01 is so far from the nearest row, 2018-01-01"),
