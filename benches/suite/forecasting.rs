@@ -12,7 +12,9 @@ pub(crate) fn run(suite: &mut Suite) {
         for rows in sizes {
             let series = Series::numbered(Inputs::default().ranges(rows)).unwrap();
             let size = format!("{method}, {rows}");
-            suite.time_ok("forecast", "fit", &size, || settings.fit(&series));
+            suite.time_ok("forecast", "fit and forecast", &size, || {
+                settings.fit(&series)?.forecast()
+            });
             suite.time_ok("forecast", "backtest", &size, || settings.backtest(&series, None));
 
             let mut model = settings.fit(&series).unwrap();
@@ -30,10 +32,10 @@ pub(crate) fn run(suite: &mut Suite) {
         let series: Vec<_> = (0..count)
             .map(|id| (id.to_string(), Series::numbered(inputs.ranges(300)).unwrap()))
             .collect();
-        suite.time("forecast", "fit many", count, || {
+        suite.time("forecast", "fit and forecast many", count, || {
             let (panel, failures) = Forecaster::default().fit_many(&series, || ());
             assert!(failures.is_empty());
-            panel
+            panel.answer(&dpnn::Query::default(), || std::ops::ControlFlow::Continue(()))
         });
     }
 }

@@ -31,7 +31,8 @@ pub(super) fn print() -> Result<()> {
     let seconds = least_seconds(|| year.fit(&history)?.forecast());
     println!("| fit 1,461 rows and forecast 365 | {} |", duration(seconds));
 
-    let model = Forecaster::default().fit(&history)?;
+    let mut model = Forecaster::default().fit(&history.head(ROWS - 1))?;
+    model.update(&history)?;
     model.forecast()?;
     let rows: Vec<_> = (ROWS..series.len()).filter_map(|row| series.row(row)).collect();
     let follow = || {
@@ -56,11 +57,14 @@ pub(super) fn print() -> Result<()> {
 pub(super) fn print_panel_memory() -> Result<()> {
     let (panel, before) = (panel()?, resident_kilobytes()?);
     let grown = || anyhow::Ok((resident_kilobytes()? - before) * 1024.0 / 1e6);
-    let models = fit_and_forecast(&panel)?;
+    let mut models = fit_and_forecast(&panel)?;
     println!("| a panel of 1,000 models of 400 rows in memory | {:.0} MB |", grown()?);
-    models.iter().try_for_each(|(_, model)| model.forecast().map(drop))?;
+    for ((_, model), (_, series)) in models.iter_mut().zip(&panel) {
+        model.update(series)?;
+        model.forecast()?;
+    }
     println!(
-        "| the same once each model is asked alone, and keeps its sums | {:.0} MB |",
+        "| the same once each model is updated alone, and keeps its sums | {:.0} MB |",
         grown()?
     );
     Ok(())

@@ -19,6 +19,9 @@ use crate::{Calendar, Error, Series, Time};
 /// With the default method a model is its settings and its newest rows, some thousands of them.
 /// So it gives the bits of one fit on all its rows, whether they came at once, one at a time, or
 /// across a save and a load. The paper's methods keep the weights of their first fit.
+///
+/// Each forecast works through those rows, which takes milliseconds. Once a model has been updated it
+/// keeps its running sums, some 200 kB, and a further row and forecast take a small part of that time.
 #[derive(Clone, Debug)]
 pub struct Model {
     pub(crate) settings: Forecaster,
@@ -45,11 +48,7 @@ impl Forecaster {
     /// [`min_rows`](Self::min_rows); if there are over 64 covariates, or any for the paper's methods.
     pub fn fit(&self, series: &Series) -> Result<Model, Error> {
         self.check_rows(series)?;
-        let model = self.start(series)?;
-        if let (State::Current(current), Method::Auto) = (&model.state, self.method) {
-            current.auto(self, self.horizon, Sums::Keep)?;
-        }
-        Ok(model)
+        self.start(series)
     }
 
     pub(super) fn check_rows(&self, series: &Series) -> Result<(), Error> {
@@ -78,14 +77,14 @@ impl Model {
             past,
             known,
             state: State::Current(current.into()),
-            sums: Sums::Keep,
+            sums: Sums::Drop,
             reading: None,
         }
     }
 
     pub(crate) fn frozen(past: Vec<String>, known: Vec<String>, state: Box<dyn Frozen>) -> Self {
         let settings = *state.settings();
-        Self { settings, past, known, state: State::Frozen(state), sums: Sums::Keep, reading: None }
+        Self { settings, past, known, state: State::Frozen(state), sums: Sums::Drop, reading: None }
     }
 
     /// Forecasts the rows up to the settings' horizon, at their level.

@@ -21,7 +21,7 @@ use crate::{Error, Series};
 ///
 /// A model's running sums make a new row and a forecast cheap, but take many times the memory of
 /// its rows. So a panel's model computes them for each forecast, and keeps them only once it has
-/// been given a row by [`Model::push`].
+/// been updated by itself.
 ///
 /// A panel whose only id is the empty one stands for a single series. It is saved as that
 /// [`Model`], and its [reports](crate::report) have no column of ids.
@@ -43,7 +43,7 @@ impl Forecaster {
         series: &[(String, Series)],
         on_done: impl Fn() + Sync,
     ) -> (Panel, Vec<(String, Error)>) {
-        let fit = |series: &Series| self.check_rows(series).and_then(|()| self.start(series));
+        let fit = |series: &Series| self.fit(series);
         Panel::of(series, fit, on_done)
     }
 }
@@ -78,7 +78,7 @@ impl Panel {
     pub fn update(&mut self, series: &[(String, Series)], guard: Guard) -> PerSeries<Update> {
         let update = |(id, series): &(String, Series)| {
             let outcome = match self.get_mut(id) {
-                Some(model) => model.update_with(series, guard),
+                Some(model) => model.take_in(series, guard),
                 // A new series' first period may be unfinished, and then there is nothing to start.
                 None if series.is_empty() => Ok(Update::default()),
                 None => self.start(id, series),
@@ -120,9 +120,7 @@ impl Panel {
 
     /// Adds a model, or replaces the one that has this id.
     pub fn insert(&mut self, id: String, mut model: Model) {
-        if !id.is_empty() {
-            model.sums = Sums::Drop;
-        }
+        model.sums = if id.is_empty() { Sums::Keep } else { Sums::Drop };
         match self.get_mut(&id) {
             Some(held) => *held = model,
             None => {

@@ -49,6 +49,12 @@ impl Model {
     /// If the covariates or the kind of times are not the model's, or under guard with a
     /// [`Refusal`]. The model is then as it was.
     pub fn update_with(&mut self, series: &Series, guard: Guard) -> Result<Update, Error> {
+        // Who adds rows to one model forecasts again and again.
+        self.sums = Sums::Keep;
+        self.take_in(series, guard)
+    }
+
+    pub(super) fn take_in(&mut self, series: &Series, guard: Guard) -> Result<Update, Error> {
         let incoming = Incoming::matching(series, &self.past, &self.known)?;
         let first = series.times().first().or(series.ahead().first());
         first.map_or(Ok(()), |&time| check_kind(time, self.last_time()))?;
@@ -98,7 +104,7 @@ impl Model {
     ) -> Result<(), Error> {
         let last = self.last_time();
         check_row(row, last, self.past.len(), self.known.len())?;
-        // Who pushes rows forecasts again and again, even in a panel.
+
         self.sums = Sums::Keep;
         match &mut self.state {
             State::Current(current) => {
