@@ -95,6 +95,12 @@ impl RunningRidge {
         dot(&self.weights, inputs)
     }
 
+    /// The share of the targets' squares that the last solution leaves, allowing for its degrees of
+    /// freedom. It is 1 where the inputs explain nothing.
+    pub fn unexplained(&self) -> f64 {
+        self.unexplained
+    }
+
     /// The weights of the last solution.
     #[inline]
     pub fn weights(&self) -> &[f64] {

@@ -16,7 +16,7 @@ use generator::Random;
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
     /// The number of series to generate
-    #[arg(long, default_value_t = 60_000)]
+    #[arg(long, default_value_t = 36_000)]
     series: u64,
     /// Passes over their examples
     #[arg(long, default_value_t = 6)]
@@ -55,21 +55,16 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         warmup: 0.03,
         weight_decay: 0.1,
         max_gradient_norm: Some(2.0),
-        batch_size: 1024,
+        batch_size: 512,
         square_momentum: 0.98,
         seed,
         ..AdamW::default()
     };
     let bar = ProgressBar::new(epochs as u64).with_style(style).with_message("epochs");
     let network = pretrain::train(&examples, &trainer, |progress| {
-        bar.suspend(|| {
-            println!(
-                "epoch {}: loss {:.4} after {:.0?}",
-                progress.epoch,
-                progress.loss,
-                bar.elapsed()
-            )
-        });
+        // The bar is locked while it is suspended.
+        let (epoch, loss, elapsed) = (progress.epoch, progress.loss, bar.elapsed());
+        bar.suspend(|| println!("epoch {epoch}: loss {loss:.4} after {elapsed:.0?}"));
         bar.inc(1);
         ControlFlow::Continue(())
     })?;

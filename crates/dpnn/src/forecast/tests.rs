@@ -3,6 +3,8 @@
 mod accuracy;
 mod api;
 mod backtests;
+mod hard_series;
+mod levels;
 mod panels;
 mod questions;
 mod rate;

@@ -20,7 +20,7 @@ pub(super) enum Spacing {
 pub(super) type Row = [f64; 3];
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Frame {
+pub(crate) struct Frame {
     pub(super) spacing: Spacing,
     pub(super) rows: usize,
     /// The rows in the short season, or 1.

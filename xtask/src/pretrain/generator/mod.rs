@@ -9,13 +9,15 @@ mod random;
 use anyhow::Result;
 use dpnn::{Interval, Series};
 
-use frame::Frame;
 use frame::Spacing::{self, Daily, Hours, Months, Numbered, Weekly, WorkingDays};
-use kinds::Kind;
+use frame::{Frame, Row};
+
 pub(crate) use random::Random;
 
 const SPACINGS: [Spacing; 9] =
     [Hours(1), Hours(3), Daily, WorkingDays, Weekly, Months(1), Months(3), Months(12), Numbered];
+
+type Kind = fn(&mut Random, &Frame) -> Vec<Row>;
 
 /// How one kind of series is drawn.
 #[derive(Clone, Copy)]
@@ -44,7 +46,7 @@ const RECIPES: [(f64, Recipe); 12] = [
     (18.0, recipe(kinds::business, [0.0, 0.0, 0.3, 0.1, 0.6, 3.0, 3.0, 3.5, 0.3], 0.8, false)),
     (7.0, recipe(kinds::bursts, [1.2, 0.4, 3.0, 0.0, 1.2, 2.5, 0.6, 0.2, 0.4], 0.2, false)),
     (6.0, recipe(kinds::counts, [0.7, 0.2, 2.0, 0.3, 1.5, 3.0, 0.3, 0.2, 0.5], 0.65, false)),
-    (5.0, recipe(kinds::smooth, [0.3, 0.0, 2.0, 0.1, 0.5, 1.0, 0.7, 1.5, 2.5], 0.3, false)),
+    (6.0, recipe(kinds::smooth, [0.3, 0.0, 2.0, 0.1, 0.5, 1.0, 0.7, 1.5, 2.5], 0.3, false)),
     (3.0, recipe(kinds::dynamics, [0.3, 0.0, 1.0, 0.0, 0.4, 1.0, 0.3, 2.0, 3.0], 0.3, false)),
     (10.0, recipe(kinds::mixture, [1.3, 0.4, 3.5, 0.4, 1.0, 1.2, 0.6, 0.8, 2.0], 0.25, true)),
 ];

@@ -72,11 +72,11 @@ impl Random {
     /// Independent shocks with mean 0 and a size near 1: normal, bounded, heavy-tailed or skewed.
     pub(super) fn shocks(&mut self, count: usize) -> Vec<f64> {
         let (weight, skew) = (self.maybe(0.45, 0.2, 0.7), self.maybe(0.22, 0.2, 0.9));
-        let (side, is_bounded) = (self.sign(0.7), self.chance(0.25));
+        let (side, is_bounded) = (self.sign(0.7), self.chance(0.35));
         let shock = |_| match self.normal() {
             normal if skew > 0.0 => side * ((skew * normal - skew * skew / 2.0).exp() - 1.0) / skew,
             normal if weight > 0.0 => normal * (weight * (self.normal() - weight)).exp(),
-            normal if is_bounded => 1.7 * (0.8 * normal).tanh(),
+            normal if is_bounded => 1.6 * normal.tanh(),
             normal => normal,
         };
         (0..count).map(shock).collect()

@@ -18,22 +18,24 @@ pub(super) enum Centre {
     Value(f64),
 }
 
-/// The candidates around a `base` whose errors have this `scale`.
+/// The candidates around a `base` whose errors have this `scale`, and are `advantage` times smaller
+/// than the record says.
 pub(super) fn candidates(
     c: &Context<'_>,
     record: &Record,
     base: f64,
     scale: f64,
+    advantage: f64,
 ) -> [Candidate; CANDIDATES] {
     let (bound, slot) = (c.bound, &c.target.slot);
     let trust = record.count as f64 / (record.count + 6 + c.target.step) as f64;
-    let measured = |size: f64| trust * size + (1.0 - trust) * scale;
+    let measured = |size: f64| trust * size / advantage + (1.0 - trust) * scale;
     let around =
         |expert: usize| (Centre::Expert(expert), measured(record.expert_errors[1][expert]));
     let value = |value: f64| (Centre::Value(value + c.holiday), 0.0);
 
     let [fast, medium, slow] = bound.spread.volatility;
-    let unrest = ((fast + medium + 0.01 * scale) / (medium + slow + 0.01 * scale)).sqrt();
+    let unrest = (fast + medium + 0.01 * scale) / (medium + slow + 0.01 * scale);
     let climate = bound.long.as_ref().and_then(|long| long.climate(slot));
     let [ten, thirty, hundred, all] = bound.spread.hulls;
     let season =
@@ -50,7 +52,9 @@ pub(super) fn candidates(
         measured(record.errors[2]),
         measured(record.errors[0].midpoint(record.errors[1])),
         measured(record.outward_errors[0] + record.outward_errors[1]),
-        scale * unrest,
+        scale * unrest.sqrt(),
+        measured(record.errors[2]) * (0.65 * fast + 0.35 * medium + 0.1 * scale)
+            / (slow + 0.1 * scale),
         measured(record.errors[2]) * season,
         measured(record.errors[1].midpoint(record.errors[2])) * bound.spread.relative_scatter(slot),
         multiplicative,

@@ -31,7 +31,7 @@ impl Direct {
         let mut priors = Vec::new();
         let mut group =
             |present: bool, more: &[f64]| priors.extend(more.iter().filter(|_| present));
-        group(!in_logarithms && !layout.knots.is_empty(), &[0.1, 0.1]);
+        group(!in_logarithms && !layout.knots.is_empty(), &[0.3, 0.3]);
         group(
             true,
             &[1.0, 0.5, 1.0, 1.5, 0.5, 0.4, 0.5, 0.7, 0.7, 1.0, 1.5, 2.0, 1.5, 1.0, 1.0, 1.0],

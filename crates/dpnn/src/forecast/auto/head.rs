@@ -54,6 +54,10 @@ pub(super) struct Quantiles {
 }
 
 /// The quantiles, and what their gradient needs.
+#[cfg_attr(
+    not(feature = "pretrain"),
+    allow(dead_code, reason = "only the gradient reads some fields")
+)]
 pub(super) struct Head {
     pub(super) quantiles: Quantiles,
     outward: f64,
@@ -67,6 +71,10 @@ pub(super) struct Head {
     bends: [f64; FREE],
 }
 
+#[cfg_attr(
+    not(feature = "pretrain"),
+    allow(dead_code, reason = "only the gradient reads some fields")
+)]
 struct Mixture<const N: usize> {
     mean: f64,
     weights: [f64; N],

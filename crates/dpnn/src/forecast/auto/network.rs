@@ -2,7 +2,8 @@
 
 use std::sync::LazyLock;
 
-use inn_model::{Activation, Architecture, Network, PointNetwork, PointScratch};
+use inn_model::{Activation, Layer, Network, PointNetwork, PointScratch};
+use nalgebra::DMatrix;
 
 use super::head::{Head, OUTPUTS, Quantiles};
 use super::inputs::INPUTS;
@@ -12,21 +13,25 @@ use super::state::Case;
 const WEIGHTS: &[u8] = include_bytes!("weights.bin");
 const STALE: &str = "the weights fit the network; if not, run `cargo xtask pretrain`";
 
-static SHIPPED: LazyLock<PointNetwork> = LazyLock::new(|| {
-    let weights = WEIGHTS.as_chunks().0.iter().map(|&bytes| f64::from(f32::from_le_bytes(bytes)));
-    let network =
-        untrained(0).and_then(|shape| shape.with_parameters(&weights.collect::<Vec<_>>()));
-    PointNetwork::new(&network.expect(STALE))
-});
+/// The inputs, the units of each hidden layer, and the outputs.
+pub(super) const WIDTHS: [usize; 5] = [INPUTS, 96, 64, 64, OUTPUTS];
+pub(super) const ACTIVATION: Activation = Activation::Relu;
 
-/// The network with random weights.
-pub(super) fn untrained(seed: u64) -> Result<Network, inn_model::Error> {
-    let shape = Architecture {
-        hidden: vec![96, 64, 64],
-        activation: Activation::Relu,
-        direct_links: false,
-    };
-    shape.he(INPUTS, OUTPUTS, seed)
+static SHIPPED: LazyLock<PointNetwork> =
+    LazyLock::new(|| PointNetwork::new(&shipped().expect(STALE)));
+
+fn shipped() -> Option<Network> {
+    let (mut left, mut layers) = (WEIGHTS.as_chunks().0, Vec::new());
+    for (layer, widths) in WIDTHS.windows(2).enumerate() {
+        let own;
+        (own, left) = left.split_at_checked((widths[0] + 1) * widths[1])?;
+        let weights = own.iter().map(|&bytes| f64::from(f32::from_le_bytes(bytes))).collect();
+        let activation = if layer + 2 < WIDTHS.len() { ACTIVATION } else { Activation::Linear };
+        layers.push(
+            Layer::real(DMatrix::from_vec(widths[0] + 1, widths[1], weights), activation).ok()?,
+        );
+    }
+    Network::new(layers).ok().filter(|_| left.is_empty())
 }
 
 /// The quantiles of the low and of the high.

@@ -5,14 +5,14 @@
 
 use std::ops::ControlFlow;
 
-use inn_model::{Network, Progress};
+use inn_model::{Architecture, Network, Progress};
 use inn_train_bp::{AdamW, Samples};
 use rand::{Rng, RngExt};
 
 use super::engine::{Auto, MIN_ROWS, Options, STEPS, neighbours};
 use super::head::{Head, Quantiles, SIDE};
 use super::history::Observation;
-use super::network::untrained;
+use super::network::{ACTIVATION, WIDTHS};
 use super::state::Case;
 use crate::{Calendar, Series};
 
@@ -121,8 +121,11 @@ pub fn train(
     trainer: &AdamW,
     on_epoch: impl FnMut(Progress) -> ControlFlow<()>,
 ) -> Result<Network, inn_train_bp::Error> {
+    let [inputs, hidden @ .., outputs] = WIDTHS;
+    let shape =
+        Architecture { hidden: hidden.to_vec(), activation: ACTIVATION, direct_links: false };
+    let start = shape.he(inputs, outputs, trainer.seed)?;
     // A small last layer starts the network at the plain mix by track record.
-    let start = untrained(trainer.seed)?;
     let mut parameters = start.parameters();
     let last = start.last_layer();
     let first = parameters.len() - last.units() * (last.inputs() + 1);

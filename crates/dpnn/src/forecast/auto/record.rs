@@ -4,9 +4,9 @@ use super::experts::PerExpert;
 use super::running::{follow, larger, shift_in, smaller};
 
 /// The number of candidates.
-pub(super) const CANDIDATES: usize = 18;
+pub(super) const CANDIDATES: usize = 19;
 /// The first this many lie around the base, and move with the median that the network makes of it.
-pub(super) const AROUND_BASE: usize = 8;
+pub(super) const AROUND_BASE: usize = 9;
 /// The share of rows that should pass a candidate.
 const TAIL: f64 = 0.05;
 /// The 5% quantile of errors is about this many times their mean absolute value.

@@ -36,6 +36,8 @@ pub(super) struct Outlook {
     pub(super) holiday: f64,
     candidates: [Candidate; CANDIDATES],
     effects: [Effect; 2],
+    /// The part of their effect that every expert takes.
+    shared: f64,
     /// The weights in the base of the experts that read them.
     shares: [f64; 3],
     least: f64,
@@ -92,7 +94,7 @@ impl Track {
             scale *= (0.2 + 0.8 * base.max(0.0) / self.record.level).min(400.0).sqrt();
         }
         (forecasts.outward, forecasts.base, forecasts.scale) = (bound.outward, base, scale);
-        into.candidates = candidates(c, &self.record, base, scale);
+        into.candidates = candidates(c, &self.record, base, scale, into.advantage);
         if !layout.knots.is_empty() {
             let phase = c.target.slot.phase;
             into.effects = bound.regressions.each_ref().map(|regression| regression.effect(phase));
@@ -151,7 +153,7 @@ impl Track {
     /// Scores a settled outlook against the `actual` value of `bound`.
     pub(super) fn score(&mut self, outlook: &Outlook, actual: f64, bound: &Bound) {
         self.record.score(&outlook.forecasts, actual, self.step);
-        let actual = actual - outlook.holiday;
+        let actual = actual - outlook.holiday - outlook.shared;
         self.plain.learn(&outlook.samples[0], actual);
         if let Some((multiplicative, logarithms)) =
             self.multiplicative.as_mut().zip(bound.logarithms.as_ref())
@@ -170,7 +172,7 @@ fn advantage(c: &Context<'_>, scale: f64) -> f64 {
     let root = (c.target.step as f64).sqrt();
     // A calm spell shrinks the changes as it does the errors, so only their ratio proves anything.
     let unexplained = smaller(error / (fast + f64::MIN_POSITIVE), 1e3);
-    let most = 1.5
+    let most = 1.2
         * root
         * root.sqrt()
         * larger(fast, medium)
@@ -186,10 +188,15 @@ impl Outlook {
         if !terms.is_empty() {
             let effects = self.effects.each_ref().map(|effect| effect.of(terms));
             let moves = [effects[0], effects[1], self.samples[0].add_effects(effects)];
-            for (expert, moved) in WITH_COVARIATES.into_iter().zip(moves) {
-                experts[expert] = (experts[expert] + moved).max(self.least);
-            }
-            self.moved = dot(&self.shares, &moves);
+            // Every expert takes the effect as far as it is proved. Otherwise a covariate that has
+            // always followed the season would move only the experts that read it.
+            self.shared = self.effects[0].explained * effects[0];
+            let own = [moves[0] - self.shared, moves[1] - self.shared, moves[2]];
+            WITH_COVARIATES.into_iter().zip(own).for_each(|(expert, own)| experts[expert] += own);
+            experts
+                .iter_mut()
+                .for_each(|expert| *expert = larger(*expert + self.shared, self.least));
+            self.moved = self.shared + dot(&self.shares, &own);
             *base = (*base + self.moved).max(self.least);
         }
         for (quantile, Candidate { centre, margin }) in candidates.iter_mut().zip(&self.candidates)

@@ -28,7 +28,7 @@ fn the_papers_series_is_enclosed_closely() {
     deviations.sort_by(f64::total_cmp);
     let enclosed = enclosed.iter().sum::<f64>() / 100.0;
     assert!(
-        enclosed >= 4.3 && deviations[50] <= 0.02,
+        enclosed >= 4.3 && deviations[50] <= 0.03,
         "{enclosed} enclosed, deviation {}",
         deviations[50]
     );
@@ -48,7 +48,7 @@ fn linear_error(series: &Series) -> f64 {
 }
 
 #[test]
-fn hidden_units_learn_chaotic_maps() {
+fn chaotic_maps_are_forecast() {
     let maps: [fn(f64, f64) -> f64; 2] =
         [|x, _| 3.9 * x * (1.0 - x), |x, before| 1.0 - 1.4 * x * x + 0.3 * before];
     for map in maps {

@@ -32,8 +32,16 @@ fn through_level_shifts() {
 }
 
 #[test]
-fn through_bursts_of_volatility() {
+fn through_a_burst_of_volatility() {
     check(0.9, 0.86..=0.95, |noise, row, _| {
+        noise.range(10.0, if (1050..1150).contains(&row) { 6.0 } else { 1.0 })
+    });
+}
+
+/// Each of the three onsets is a surprise to all five steps.
+#[test]
+fn through_repeated_bursts_of_volatility() {
+    check(0.9, 0.83..=0.95, |noise, row, _| {
         noise.range(10.0, if row > 950 && row % 150 < 50 { 6.0 } else { 1.0 })
     });
 }

@@ -47,6 +47,8 @@ pub(crate) struct Effect {
     weights: Vec<f64>,
     /// What the level and the season already hold of it.
     usual: f64,
+    /// The share of the bound's surprises that the covariates have explained.
+    pub(crate) explained: f64,
 }
 
 impl Effect {
@@ -101,6 +103,7 @@ impl DynamicRegression {
         let indices = &self.indices[phase * self.levels.len()..];
         Effect {
             weights: weights.to_vec(),
+            explained: 1.0 - self.ridge.unexplained(),
             usual: dot(weights, &self.levels) + dot(weights, indices),
         }
     }

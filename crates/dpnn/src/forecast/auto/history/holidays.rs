@@ -12,7 +12,7 @@ pub(super) struct Holidays {
     /// The mean of such distances.
     usual: f64,
     rows: usize,
-    /// Over the rows that had an effect foreseen: the sum of the shares that came, and their number.
+    /// Over the rows that had an effect foreseen: the weighted sum of the shares that came, and its weight.
     came: f64,
     foreseen: f64,
 }
@@ -45,8 +45,11 @@ impl Holidays {
     pub(super) fn score(&mut self, phases: [usize; 2], unusual: f64) {
         let effect = self.recurring(phases);
         if effect != 0.0 {
-            self.came = 0.98 * self.came + (unusual / effect).clamp(-0.5, 1.2);
-            self.foreseen = 0.98 * self.foreseen + 1.0;
+            // A large effect is seldom chance, so it counts for more.
+            let weight =
+                (effect.abs() / (THRESHOLD * self.usual + f64::MIN_POSITIVE)).min(5.0).powi(2);
+            self.came = 0.98 * self.came + weight * (unusual / effect).clamp(-0.5, 1.2);
+            self.foreseen = 0.98 * self.foreseen + weight;
         }
         self.rows += 1;
         follow(&mut self.usual, unusual.abs(), gain(0.003, self.rows));
