@@ -13,13 +13,12 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+import dpnn
 import numpy as np
 import pandas as pd
 import polars as pl
 from statsforecast import StatsForecast
 from statsforecast.models import AutoETS
-
-import dpnn
 
 ROWS, HORIZON = 400, 14
 # AutoETS fits each series by itself and takes minutes for 1,000, so it is timed on this many.
@@ -31,11 +30,13 @@ def panel(series: int) -> pd.DataFrame:
     random = np.random.default_rng(0)
     week = np.tile(random.normal(0, 5, (series, 7)), ROWS // 7 + 1)[:, :ROWS]
     walk = random.normal(0, 1, (series, ROWS)).cumsum(axis=1)
-    return pd.DataFrame({
-        "unique_id": np.repeat([f"s{number}" for number in range(series)], ROWS),
-        "ds": np.tile(pd.date_range("2023-01-01", periods=ROWS), series),
-        "y": (200 + week + walk + random.normal(0, 2, (series, ROWS))).round(2).ravel(),
-    })
+    return pd.DataFrame(
+        {
+            "unique_id": np.repeat([f"s{number}" for number in range(series)], ROWS),
+            "ds": np.tile(pd.date_range("2023-01-01", periods=ROWS), series),
+            "y": (200 + week + walk + random.normal(0, 2, (series, ROWS))).round(2).ravel(),
+        }
+    )
 
 
 def seconds(work: Callable[[], Any]) -> float:

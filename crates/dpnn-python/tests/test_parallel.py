@@ -17,6 +17,8 @@ import dpnn
 def test_ctrl_c_ends_a_call_that_has_released_the_interpreter(tmp_path):
     # The second call waits for a lock that is never released, so only the signal can end it. The
     # timer's thread can send that only while the call does not hold the interpreter.
+    # A job in the background inherits an ignored SIGINT.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     timer = threading.Timer(0.2, signal.raise_signal, [signal.SIGINT])
     with dpnn.lock(tmp_path / "m"):
         timer.start()

@@ -39,9 +39,7 @@ def main() -> None:
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 0.01, total_steps=STEPS)
     for _ in range(STEPS):
         inputs = LOWEST + (HIGHEST - LOWEST) * torch.rand(256, 4)
-        loss = nn.functional.mse_loss(
-            model(inputs).squeeze(1), stopping_distance(inputs)
-        )
+        loss = nn.functional.mse_loss(model(inputs).squeeze(1), stopping_distance(inputs))
         optimiser.zero_grad()
         torch.autograd.backward(loss)
         optimiser.step()
